@@ -1,0 +1,197 @@
+"""Read a table as someone saved it."""
+
+import io
+import logging
+import re
+import unicodedata
+from collections.abc import Collection
+from itertools import islice
+from statistics import mode
+
+import numpy as np
+import pandas as pd
+
+from lrviz.tables import cells, layout
+from lrviz.tables.source import Source, load
+
+MAX_COLUMNS = 2_000
+SAMPLE_CELLS = 10_000
+SAMPLE_CHARACTERS = 4_000_000
+TOTAL = re.compile(r"((grand )?totals?|sum|summe|gesamt|合计|总计|合計)[:：]?", re.IGNORECASE)
+
+
+def read_table(
+    source: Source,
+    *,
+    sep: str | None = None,
+    decimal: str | None = None,
+    header: bool | None = None,
+    encoding: str | None = None,
+    sheet: str | int | None = None,
+    skip_lines: Collection[int] = (),
+) -> pd.DataFrame:
+    """Read CSV, TSV, space-separated text or .xlsx from a path or an open file.
+
+    The layout is worked out from the content. Where it could be read in two ways, a ValueError
+    names the argument that settles it. `attrs["notes"]` of the result says what was left out.
+
+    sep: the character between fields; " " means any run of blanks.
+    decimal: "." or ",".
+    header: True if the table has a row of column names, False if it has none.
+    encoding: the name of a text encoding, such as "gbk".
+    sheet: a sheet's name, or its position from 0.
+    skip_lines: lines to leave out, counted from 1 as in an editor.
+    """
+    _check_options(sep, decimal, header, skip_lines)
+    text, is_workbook = load(source, encoding, sheet)
+    if skip_lines:
+        # Emptied rather than removed, so that messages still give the file's line numbers.
+        skip = set(skip_lines)
+        text = "\n".join("" if n in skip else line for n, line in enumerate(text.split("\n"), 1))
+    lines = text[:SAMPLE_CHARACTERS].split("\n")
+    if len(text) > SAMPLE_CHARACTERS and len(lines) > 1:
+        lines.pop()
+    sep = "\t" if is_workbook else sep or layout.find_separator(lines)
+    rows = list(islice(layout.split(lines, sep), 1_000))
+    if not rows:
+        raise ValueError("The file is empty.")
+    widest = max(len(row.cells) for row in rows)
+    if widest > MAX_COLUMNS:
+        raise ValueError(f"The table has {widest:,} columns; the limit is {MAX_COLUMNS:,}.")
+    names, data = layout.find_header(rows, header)
+    if not data:
+        raise ValueError(f"There are no rows of data below {names}.")
+
+    width = len(names.cells) if names else mode(len(row.cells) for row in data)
+    if all(row.cells[width:] == [""] for row in data):
+        width += 1  # Some programs end each row of data with a separator.
+    layout.check_widths(data, width, sep)
+    numeric = layout.numeric_columns(data)
+    sample = [
+        (f"line {row.line}", row.cells[i])
+        for row in data[: SAMPLE_CELLS // width]
+        for i in numeric
+        if i < len(row.cells)
+    ]
+    mark = decimal or cells.decimal_mark(sample, sep)
+    table = _parse(text, data[0].line, width, sep, mark)
+    if decimal is None:
+        # Below the sample, a number that disagrees with the mark has left its column as text.
+        late = cells.decimal_mark(sample + _unread_numbers(table, mark), sep)
+        if late != mark:
+            mark, table = late, _parse(text, data[0].line, width, sep, late)
+
+    notes = [f"Left out {row}, above the table." for row in rows[: rows.index(names or data[0])]]
+    if names is None:
+        notes.append("The table has no row of names, so its columns are numbered.")
+    table = table.dropna(how="all")
+    if _ends_in_totals(table):
+        table = table.iloc[:-1]
+        notes.append("Left out the last row, which is labelled as a total.")
+        logging.getLogger("lrviz").warning(notes[-1])
+    table = pd.DataFrame({i: _tidy(column, mark) for i, column in table.items()}, copy=False)
+    table = _name_columns(table, names).dropna(how="all").reset_index(drop=True)
+    if table.empty:
+        raise ValueError("The table has no values.")
+    table.attrs["notes"] = notes
+    return table
+
+
+def _check_options(sep: object, decimal: object, header: object, skip_lines: object) -> None:
+    if sep is not None and not (isinstance(sep, str) and re.fullmatch(r"[\t !#-~]", sep)):
+        raise ValueError(f"sep must be one character, such as ';', '\\t' or ' ', not {sep!r}.")
+    if decimal not in (None, ".", ","):
+        raise ValueError(f"decimal must be '.' or ',', not {decimal!r}.")
+    if not isinstance(header, bool | None):
+        raise ValueError(f"header must be True (there are names) or False, not {header!r}.")
+    if not isinstance(skip_lines, Collection) or not all(
+        isinstance(line, int) and line > 0 for line in skip_lines
+    ):
+        raise ValueError(f"skip_lines must list line numbers, as in [1, 2], not {skip_lines!r}.")
+
+
+def _parse(text: str, first_line: int, width: int, sep: str, decimal: str) -> pd.DataFrame:
+    def find_the_bad_line() -> None:
+        rows = layout.split(text.split("\n"), sep)
+        layout.check_widths((row for row in rows if row.line >= first_line), width, sep)
+
+    body = io.BytesIO(text.encode())
+    for _ in range(first_line - 1):
+        body.readline()
+    try:
+        table = pd.read_csv(
+            body,
+            sep=r"\s+" if sep == " " else sep,
+            decimal=decimal,
+            header=None,
+            names=list(range(width)),
+            index_col=False,
+            na_values=list(cells.MISSING),
+            keep_default_na=False,
+            skipinitialspace=True,
+            low_memory=False,  # In pieces, pandas may give one column several types.
+        )
+    except pd.errors.ParserError as error:
+        find_the_bad_line()
+        if "EOF inside string" in str(error):
+            line = max(row.line for row in layout.split(text.split("\n"), sep))
+            raise ValueError(f"Line {line} has an unclosed quote.") from None
+        raise ValueError(f"The rows do not line up: {error}") from None
+    if sep == " " and table.iloc[:, -1].hasnans:
+        find_the_bad_line()
+    return table
+
+
+def _is_text(column: pd.Series) -> bool:
+    return not pd.api.types.is_numeric_dtype(column)
+
+
+def _unread_numbers(table: pd.DataFrame, decimal: str) -> list[tuple[str, str]]:
+    found = []
+    for _, column in table.items():
+        if _is_text(column) and cells.mostly_numbers(map(str, column.dropna().head(200))):
+            marked = column.dropna().astype(str).drop_duplicates()
+            marked = marked[marked.str.contains("," if decimal == "." else ".", regex=False)]
+            found += [(f"data row {i + 1}", marked[i]) for i in marked.index[:1_000]]
+    return found
+
+
+def _ends_in_totals(table: pd.DataFrame) -> bool:
+    last = table.tail(1)
+    return any(
+        TOTAL.fullmatch(str(cell).strip()) and (table[i] == cell).sum() == 1
+        for i in last
+        for cell in last[i]
+    )
+
+
+def _tidy(column: pd.Series, decimal: str) -> pd.Series:
+    """Trim a column that pandas left as text, and read the numbers that it could not."""
+    if not _is_text(column):
+        return column
+    # Each distinct value is handled once, which keeps a long column of categories fast.
+    codes, distinct = pd.factorize(column)
+    texts = [unicodedata.normalize("NFC", str(cell).strip()) for cell in distinct.tolist()]
+    values: list[object] = [np.nan if text in cells.MISSING else text for text in texts]
+    if cells.mostly_numbers(texts[:200]):
+        numbers = [cells.number(text, decimal) for text in texts]
+        # $5 beside €5, or 5% beside 0.05, are not on one scale.
+        if len({cells.sign(t) for t, n in zip(texts, numbers, strict=True) if n is not None}) == 1:
+            values = [v if n is None else n for v, n in zip(values, numbers, strict=True)]
+    # pandas gives a missing value the code -1, which picks the NaN added at the end.
+    lookup = np.array([*values, np.nan], dtype=object)
+    return pd.Series(lookup[codes], index=column.index).infer_objects()
+
+
+def _name_columns(table: pd.DataFrame, header: layout.Row | None) -> pd.DataFrame:
+    typed = dict(enumerate(header.cells if header else []))
+    kept = [i for i in range(table.shape[1]) if typed.get(i) or table[i].notna().any()]
+    names: list[str] = []
+    for position, i in enumerate(kept, 1):
+        name = base = typed.get(i) or f"{'unnamed' if header else 'column'} {position}"
+        copy = 1
+        while name in names or (name != base and name in typed.values()):
+            copy += 1
+            name = f"{base} ({copy})"
+        names.append(name)
+    return table[kept].set_axis(names, axis="columns")

@@ -1,0 +1,91 @@
+"""Write one sheet of an .xlsx workbook as tab-separated text, so that one reader serves both."""
+
+import csv
+import io
+import warnings
+import zipfile
+from collections.abc import Iterator
+from contextlib import contextmanager
+from decimal import Decimal
+from typing import Any
+
+MAX_UNZIPPED_BYTES = 50_000_000
+MAX_CELLS = 5_000_000
+
+
+def sheet_as_text(content: bytes, sheet: str | int | None) -> str:
+    """Return the chosen sheet, or else the only one that is not empty."""
+    # Imported here because it is slow to load and most tables are text.
+    import openpyxl
+
+    with _reading():
+        size = sum(part.file_size for part in zipfile.ZipFile(io.BytesIO(content)).infolist())
+    if size > MAX_UNZIPPED_BYTES:
+        raise ValueError(
+            f"The workbook unzips to {size / 1e6:.0f} MB, over the limit of "
+            f"{MAX_UNZIPPED_BYTES / 1e6:g} MB. Save the sheet as .csv, which reads much faster."
+        )
+    with _reading():
+        pages = openpyxl.load_workbook(io.BytesIO(content), read_only=True, data_only=True)
+        if sheet is None:
+            chosen = [page for page in pages if any(any(row) for row in _rows(page))]
+        else:
+            chosen = [page for i, page in enumerate(pages) if sheet in (i, page.title)]
+        rows = list(_rows(chosen[0])) if len(chosen) == 1 else []
+    if len(chosen) > 1:
+        titles = [page.title for page in chosen]
+        raise ValueError(f"Several sheets hold data: {titles}. Pass one, as sheet={titles[0]!r}.")
+    if sheet is not None and not chosen:
+        raise ValueError(f"There is no sheet {sheet!r}. The sheets are {pages.sheetnames}.")
+    width = max(map(len, rows), default=0)
+    if width * len(rows) > MAX_CELLS:
+        raise _too_many_cells()
+    text = io.StringIO()
+    csv.writer(text, delimiter="\t").writerows(row + [""] * (width - len(row)) for row in rows)
+    return text.getvalue()
+
+
+class _TooLargeError(ValueError):
+    pass
+
+
+def _too_many_cells() -> _TooLargeError:
+    return _TooLargeError(
+        f"The sheet spans more than {MAX_CELLS:,} cells. Copy the table alone to a new file."
+    )
+
+
+@contextmanager
+def _reading() -> Iterator[None]:
+    try:
+        # openpyxl warns about styles and extensions, which do not affect the values.
+        with warnings.catch_warnings(action="ignore", category=UserWarning):
+            yield
+    except _TooLargeError:
+        raise
+    except Exception as error:  # A damaged workbook can raise nearly anything.
+        raise ValueError(
+            "This file is damaged or is not an .xlsx workbook. Save the table as .csv or .xlsx."
+        ) from error
+
+
+def _rows(page: Any) -> Iterator[list[str]]:
+    page.reset_dimensions()  # Some programs record a wrong size, which would cut the table short.
+    cells = 0
+    for row in page.iter_rows(values_only=True):
+        cells += max(len(row), 1)
+        if cells > MAX_CELLS:
+            raise _too_many_cells()
+        texts = [_text(value) for value in row]
+        while texts and not texts[-1]:
+            texts.pop()
+        yield texts
+
+
+def _text(value: object) -> str:
+    if isinstance(value, float):
+        # 1.234 becomes 1234e-3, which means the same whatever decimal mark the text cells use.
+        sign, digits, exponent = Decimal(repr(value)).as_tuple()
+        return f"{'-' * sign}{''.join(map(str, digits))}e{exponent}"
+    # A line break would put the line numbers in messages out of step with the sheet's rows.
+    return "" if value is None else " ".join(str(value).splitlines())
