@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Iterable
+from functools import lru_cache
 from itertools import product
 
 _MISSING = ["", "?", "-", "--", ".", "na", "n/a", "n.a.", "nan", "null", "<na>", "#n/a"]
@@ -20,12 +21,14 @@ _NUMBER = {
 }
 
 
+@lru_cache(maxsize=10_000)
 def number(cell: str, decimal: str) -> float | None:
     """Read a cell as a number with this decimal mark, or return None."""
     # NFKC turns full-width digits and no-break spaces into plain ones, but also 10² into 102.
     if not cell.isascii() and not any(c.isdigit() and not c.isdecimal() for c in cell):
         cell = unicodedata.normalize("NFKC", cell).replace("−", "-")
-    cell = re.sub(r"^([+-]?)[$€£¥] ?| ?[$€£¥%]$", r"\1", cell.strip())
+    cell = re.sub(r"^\((.+)\)$", r"-\1", cell.strip())  # Accountants write -5 as (5).
+    cell = re.sub(r"^([+-]?)[$€£¥] ?| ?[$€£¥%]$", r"\1", cell)
     if not _NUMBER[decimal].fullmatch(cell):
         return None
     thousands = "," if decimal == "." else "."

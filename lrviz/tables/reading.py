@@ -4,7 +4,8 @@ import io
 import logging
 import re
 import unicodedata
-from collections.abc import Collection
+import warnings
+from collections.abc import Collection, Iterable, Iterator
 from itertools import islice
 from statistics import mode
 
@@ -13,11 +14,14 @@ import pandas as pd
 
 from lrviz.tables import cells, layout
 from lrviz.tables.source import Source, load
+from lrviz.tables.workbook import as_shown
 
 MAX_COLUMNS = 2_000
-SAMPLE_CELLS = 10_000
+SAMPLE_CELLS = 4_000
 SAMPLE_CHARACTERS = 4_000_000
-TOTAL = re.compile(r"((grand )?totals?|sum|summe|gesamt|合计|总计|合計)[:：]?", re.IGNORECASE)
+# Reading in pieces is faster, but older pandas overlooks an extra field where a piece begins.
+PIECES_ARE_SAFE = tuple(map(int, pd.__version__.split(".")[:2])) >= (3, 1)
+TOTAL = re.compile(r"((grand )?totals?|sum|summe|gesamt|合计|总计|合計|總計)[:：]?", re.IGNORECASE)
 
 
 def read_table(
@@ -44,6 +48,9 @@ def read_table(
     """
     _check_options(sep, decimal, header, skip_lines)
     text, is_workbook = load(source, encoding, sheet)
+    if text.startswith("```"):
+        # A table copied from a chat or a README brings its code fence along.
+        text = re.sub(r"^```.*", "", text, flags=re.MULTILINE)
     if skip_lines:
         # Emptied rather than removed, so that messages still give the file's line numbers.
         skip = set(skip_lines)
@@ -63,23 +70,31 @@ def read_table(
         raise ValueError(f"There are no rows of data below {names}.")
 
     width = len(names.cells) if names else mode(len(row.cells) for row in data)
-    if all(row.cells[width:] == [""] for row in data):
-        width += 1  # Some programs end each row of data with a separator.
+    # Some programs end each row of data with a separator.
+    spare = all(row.cells[width:] == [""] for row in data)
+    width += spare
     layout.check_widths(data, width, sep)
     numeric = layout.numeric_columns(data)
-    sample = [
-        (f"line {row.line}", row.cells[i])
-        for row in data[: SAMPLE_CELLS // width]
-        for i in numeric
-        if i < len(row.cells)
-    ]
+    sample = list(islice(_places(data, numeric), SAMPLE_CELLS))
     mark = decimal or cells.decimal_mark(sample, sep)
     table = _parse(text, data[0].line, width, sep, mark)
     if decimal is None:
+        if (
+            not is_workbook
+            and sep not in ", "
+            and mark == "."
+            and _points_start_late(sample, table)
+        ):
+            rest = _places(layout.split(text.split("\n"), sep), numeric)
+            sample += islice((pair for pair in rest if "." in pair[1]), SAMPLE_CELLS)
         # Below the sample, a number that disagrees with the mark has left its column as text.
         late = cells.decimal_mark(sample + _unread_numbers(table, mark), sep)
         if late != mark:
             mark, table = late, _parse(text, data[0].line, width, sep, late)
+    if spare and table[width - 1].notna().any():
+        body = (row for row in layout.split(text.split("\n"), sep) if row.line > data[0].line)
+        overfull = (row for row in body if any(row.cells[width - 1 :]))
+        layout.check_widths(overfull, width - 1, sep)
 
     notes = [f"Left out {row}, above the table." for row in rows[: rows.index(names or data[0])]]
     if names is None:
@@ -90,7 +105,9 @@ def read_table(
         notes.append("Left out the last row, which is labelled as a total.")
         logging.getLogger("lrviz").warning(notes[-1])
     table = pd.DataFrame({i: _tidy(column, mark) for i, column in table.items()}, copy=False)
-    table = _name_columns(table, names).dropna(how="all").reset_index(drop=True)
+    typed = names.cells if names else []
+    table = _name_columns(table, list(map(as_shown, typed)) if is_workbook else typed)
+    table = table.dropna(how="all").reset_index(drop=True)
     if table.empty:
         raise ValueError("The table has no values.")
     table.attrs["notes"] = notes
@@ -115,22 +132,29 @@ def _parse(text: str, first_line: int, width: int, sep: str, decimal: str) -> pd
         rows = layout.split(text.split("\n"), sep)
         layout.check_widths((row for row in rows if row.line >= first_line), width, sep)
 
-    body = io.BytesIO(text.encode())
-    for _ in range(first_line - 1):
-        body.readline()
+    def read_csv(in_pieces: bool) -> pd.DataFrame:
+        body = io.BytesIO(text.encode())
+        for _ in range(first_line - 1):
+            body.readline()
+        with warnings.catch_warnings(action="ignore", category=pd.errors.DtypeWarning):
+            return pd.read_csv(
+                body,
+                sep=r"\s+" if sep == " " else sep,
+                decimal=decimal,
+                header=None,
+                names=list(range(width)),
+                index_col=False,
+                na_values=list(cells.MISSING),
+                keep_default_na=False,
+                skipinitialspace=True,
+                low_memory=in_pieces,
+            )
+
     try:
-        table = pd.read_csv(
-            body,
-            sep=r"\s+" if sep == " " else sep,
-            decimal=decimal,
-            header=None,
-            names=list(range(width)),
-            index_col=False,
-            na_values=list(cells.MISSING),
-            keep_default_na=False,
-            skipinitialspace=True,
-            low_memory=False,  # In pieces, pandas may give one column several types.
-        )
+        table = read_csv(in_pieces=PIECES_ARE_SAFE)
+        # A column read as numbers in one piece and as text in another has lost its spelling.
+        if any(pd.api.types.infer_dtype(table[i]).startswith("mixed") for i in table):
+            table = read_csv(in_pieces=False)
     except pd.errors.ParserError as error:
         find_the_bad_line()
         if "EOF inside string" in str(error):
@@ -140,6 +164,19 @@ def _parse(text: str, first_line: int, width: int, sep: str, decimal: str) -> pd
     if sep == " " and table.iloc[:, -1].hasnans:
         find_the_bad_line()
     return table
+
+
+def _places(rows: Iterable[layout.Row], columns: list[int]) -> Iterator[tuple[str, str]]:
+    for row in rows:
+        yield from ((f"line {row.line}", row.cells[i]) for i in columns if i < len(row.cells))
+
+
+def _points_start_late(sample: list[tuple[str, str]], table: pd.DataFrame) -> bool:
+    """Whether pandas met a point that the sample lacks, as when sorted counts reach 1.001."""
+    if any("." in cell for _, cell in sample):
+        return False
+    floats = table.select_dtypes(float).to_numpy()
+    return bool((floats > np.floor(floats)).any())
 
 
 def _is_text(column: pd.Series) -> bool:
@@ -172,6 +209,7 @@ def _tidy(column: pd.Series, decimal: str) -> pd.Series:
     # Each distinct value is handled once, which keeps a long column of categories fast.
     codes, distinct = pd.factorize(column)
     texts = [unicodedata.normalize("NFC", str(cell).strip()) for cell in distinct.tolist()]
+    texts = [text.replace("\N{NO-BREAK SPACE}", " ") for text in texts]
     values: list[object] = [np.nan if text in cells.MISSING else text for text in texts]
     if cells.mostly_numbers(texts[:200]):
         numbers = [cells.number(text, decimal) for text in texts]
@@ -183,8 +221,8 @@ def _tidy(column: pd.Series, decimal: str) -> pd.Series:
     return pd.Series(lookup[codes], index=column.index).infer_objects()
 
 
-def _name_columns(table: pd.DataFrame, header: layout.Row | None) -> pd.DataFrame:
-    typed = dict(enumerate(header.cells if header else []))
+def _name_columns(table: pd.DataFrame, header: list[str]) -> pd.DataFrame:
+    typed = dict(enumerate(header))
     kept = [i for i in range(table.shape[1]) if typed.get(i) or table[i].notna().any()]
     names: list[str] = []
     for position, i in enumerate(kept, 1):

@@ -12,8 +12,7 @@ Source = str | os.PathLike[str] | IO[bytes] | IO[str]
 
 MAX_BYTES = 500_000_000
 # A table has few letters to judge by: given every code page, chardet takes "Größe" for Hebrew.
-ENCODINGS = ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp1252", "cp1251"]
-ENCODINGS += ["gb18030", "big5", "cp932", "cp949"]
+ENCODINGS = ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp1252", "gb18030"]
 NOT_A_TABLE = "This file is neither text nor an .xlsx workbook. Save the table as .csv or .xlsx."
 
 

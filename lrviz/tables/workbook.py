@@ -2,6 +2,7 @@
 
 import csv
 import io
+import re
 import warnings
 import zipfile
 from collections.abc import Iterator
@@ -43,6 +44,11 @@ def sheet_as_text(content: bytes, sheet: str | int | None) -> str:
     text = io.StringIO()
     csv.writer(text, delimiter="\t").writerows(row + [""] * (width - len(row)) for row in rows)
     return text.getvalue()
+
+
+def as_shown(cell: str) -> str:
+    """Write a number from `sheet_as_text` the usual way, for use as a column name."""
+    return repr(float(cell)) if re.fullmatch(r"-?\d+e-\d+", cell) else cell
 
 
 class _TooLargeError(ValueError):

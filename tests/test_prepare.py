@@ -1,0 +1,141 @@
+import numpy as np
+import pandas as pd
+import pytest
+
+from lrviz.tables import features, prepare, survey
+
+
+@pytest.fixture
+def birds():
+    return pd.DataFrame(
+        {
+            "No": [1, 2, 3, 4, 5, 6],
+            "name": list("uvwxyz"),
+            "species": ["Adelie", "Chinstrap", "Gentoo", "Gentoo", "Chinstrap", "Gentoo"],
+            "year": 2008,
+            "bill": [np.nan, 40, 47, 48, 41, np.inf],
+            "mass": [3.5, 3.7, 5.0, 5.2, 3.8, 5.1],
+        }
+    )
+
+
+def test_survey(birds):
+    found = survey(birds)
+    assert found.numeric == ["No", "year", "bill", "mass"]
+    assert found.target == "mass"
+    assert found.usable == list(birds)
+    assert found.features == ["species", "bill"]
+    for note, words in zip(
+        found.notes, ["row number", "6 different", "0 and 1", "same value"], strict=True
+    ):
+        assert words in note
+
+
+def test_counting_columns():
+    table = pd.DataFrame({"x": [1, 2, 3], "y": [1, 2, 3], "houseId": [70, 12, 33]})
+    assert (survey(table).features, survey(table).target) == (["x"], "y")
+    assert survey(table.assign(z=[5, 3, 9])).features == ["y"]
+
+
+@pytest.mark.parametrize(
+    ("columns", "message"),
+    [
+        ({"x": [1, 2]}, "2 columns"),
+        ({"x": [1], "y": [2]}, "2 rows"),
+        ({"x": ["a", "b"], "y": ["c", "d"]}, "no numeric column"),
+        ({1: [1, 2], "1": [3, 4]}, "Several columns are named '1'"),
+    ],
+)
+def test_tables_that_cannot_be_surveyed(columns, message):
+    with pytest.raises(ValueError, match=message):
+        survey(pd.DataFrame(columns))
+
+
+def test_rows_are_left_out_before_the_baseline_is_chosen(birds, caplog):
+    before = birds.copy()
+    X, y = prepare(birds, "mass")
+    assert X.to_dict("list") == {"species = Gentoo": [0, 1, 1, 0], "bill": [40, 47, 48, 41]}
+    assert y.to_dict() == {1: 3.7, 2: 5.0, 3: 5.2, 4: 3.8}
+    assert (X.dtypes == "float64").all()
+    assert caplog.messages == ["Left out 2 of 6 rows for missing or infinite values in 'bill' (2)."]
+    assert X.attrs["notes"][0] == caplog.messages[0]
+    assert "baseline of 'species' is 'Chinstrap'" in X.attrs["notes"][-1]
+    X.iloc[0] = y.iloc[0] = -1
+    pd.testing.assert_frame_equal(birds, before)
+    assert birds.attrs == {}
+
+
+def test_quiet_and_unchosen_columns(birds, caplog):
+    assert "Left out 2" in prepare(birds, "mass", quiet=True)[0].attrs["notes"][0]
+    assert len(prepare(birds, "mass", "species")[0]) == 6
+    assert caplog.messages == []
+
+
+def test_any_dtype_name_and_index():
+    table = pd.DataFrame(
+        {
+            0: pd.array([4, None, 3, 9], dtype="Int64"),
+            "flag": pd.array([True, False, False, True], dtype="boolean"),
+            "size": pd.Categorical(["S", "L", "S", "L"], categories=["XS", "S", "L"]),
+            "typed": ["1.5", "2", "3", "4"],
+            "when": pd.date_range("2024-01-01", periods=4),
+            "wave": [1j, 2, 3, 4],
+            "empty": None,
+            7: [1, 2, 3, 5],
+        }
+    ).set_axis(list("aabb"))
+    assert survey(table).usable == ["0", "flag", "size", "typed", "7"]
+    X, y = prepare(table, 7)
+    assert X.to_dict("list") == {
+        "0": [4, 3, 9],
+        "flag = True": [1, 0, 1],
+        "size = L": [0, 0, 1],
+        "typed": [1.5, 3, 4],
+    }
+    assert (y.name, y.dtype, list(y.index)) == ("7", float, list("abb"))
+
+
+def test_a_stray_word_never_turns_numbers_into_categories():
+    table = pd.DataFrame({"x": ["1", "2", "3o", "4"], "y": [1, 2, 3, 5]})
+    assert survey(table).usable == ["y"]
+    with pytest.raises(ValueError, match="'3o' in data row 3"):
+        prepare(table, "y", ["x"])
+
+
+def test_levels_that_mix_numbers_and_text_can_be_chosen():
+    table = pd.DataFrame({"rooms": ["1", "2", "3+"] * 5, "y": range(15)})
+    assert list(prepare(table, "y", ["rooms"])[0]) == ["rooms = 2", "rooms = 3+"]
+
+
+@pytest.mark.parametrize(
+    ("target", "chosen", "message"),
+    [
+        ("weight", None, "no column 'weight'"),
+        ("mass", ["beak"], "no column 'beak'"),
+        ("mass", ["mass"], "is the target"),
+        ("species", None, "must be numeric"),
+        ("mass", [], "no features"),
+    ],
+)
+def test_bad_choices(birds, target, chosen, message):
+    with pytest.raises(ValueError, match=message):
+        prepare(birds, target, chosen)
+
+
+def test_too_little_left(birds):
+    with pytest.raises(ValueError, match=r"Fewer than 2 rows.*'bill'"):
+        prepare(birds.head(2), "mass", ["bill"])
+    with pytest.raises(ValueError, match="'Gentoo' in every row"):
+        prepare(birds.iloc[2:4], "mass", ["species"])
+
+
+def test_limits(birds, monkeypatch):
+    table = pd.DataFrame({"code": [f"c{i}" for i in range(51)], "y": range(51)})
+    with pytest.raises(ValueError, match="51 different values"):
+        prepare(table, "y", ["code"])
+    wide = pd.DataFrame(np.random.default_rng(0).normal(size=(3, 202)))
+    with pytest.raises(ValueError, match="201 columns"):
+        prepare(wide, "0")
+    monkeypatch.setattr(features, "MAX_CELLS", 7)
+    with pytest.raises(ValueError, match="7 cells"):
+        prepare(birds, "mass")

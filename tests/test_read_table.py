@@ -1,0 +1,261 @@
+import io
+import zipfile
+
+import numpy as np
+import openpyxl
+import pandas as pd
+import pytest
+
+from lrviz.tables import read_table, source, survey, workbook
+
+HOUSES = {"area": [50.5, 1200.25, 80.0], "price": [100, 2500, 170]}
+PLAIN = "area,price\n50.5,100\n1200.25,2500\n80,170\n"
+LONG = "x;y\n" + "1;2\n" * 1500
+
+
+def read(text, **options):
+    return read_table(io.StringIO(text), **options).to_dict("list")
+
+
+def xlsx(**sheets):
+    book = openpyxl.Workbook()
+    book.remove(book.active)
+    for title, rows in sheets.items():
+        page = book.create_sheet(title)
+        for row in rows:
+            page.append(row)
+    file = io.BytesIO()
+    book.save(file)
+    file.seek(0)
+    return file
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        PLAIN,
+        *(PLAIN.replace(",", sep) for sep in [";", "\t", "|", " ", "   ", ", ", " , ", " \t"]),
+        *(PLAIN.replace("\n", end) for end in ["\r\n", "\r", "\n\n", ",\n", "\n,\n", "\n  \n"]),
+        *(title + PLAIN for title in ["\ufeff", "Houses\n", "Houses, 2024\n\n", "sep=,\n"]),
+        "Source,Town hall\nRows,3\n\n" + PLAIN,
+        "Houses sold in 2024\n" + PLAIN.replace(",", " "),
+        f"```csv\n{PLAIN}```\n",
+        "# " + PLAIN.replace(",", " "),
+        "area;price\n50,5;100\n1.200,25;2.500\n80;170\n",
+        "area\tprice\n50,5\t100\n1\u00a0200,25\t2\u202f500\n80\t170\n",
+        "area price\n50,5 100\n1200,25 2500\n80 170\n",
+        'area,price\n50.5,$100\n"1,200.25","$2,500"\n８０,$170\n',
+        "area,price\n50.5,100,\n1200.25,2500,\n80,170,\n",
+        ",,,\n,area,,price\n,50.5,,100\n,1200.25,,2500\n,80,,170\n",
+    ],
+)
+def test_the_same_table_however_it_was_saved(text):
+    assert read(text) == HOUSES
+
+
+@pytest.mark.parametrize(
+    ("encoding", "names"),
+    [
+        *((utf, ["面积", "m²"]) for utf in ["utf-8", "utf-8-sig", "utf-16", "utf-16-le"]),
+        ("gbk", ["面积", "价格"]),
+        ("cp1252", ["Größe", "Preis €"]),
+        ("cp1252", ["año", "área m²"]),
+        ("cp1252", ["temp °C", "café"]),
+    ],
+)
+def test_encodings(encoding, names):
+    content = PLAIN.replace("area,price", ",".join(names)).encode(encoding)
+    assert list(read_table(io.BytesIO(content))) == names
+
+
+def test_a_named_encoding_is_used_and_checked():
+    content = "ύψος,y\n1,2\n".encode("cp1253")
+    assert list(read_table(io.BytesIO(content), encoding="cp1253")) == ["ύψος", "y"]
+    for wrong in ["utf-8", "klingon"]:
+        with pytest.raises(ValueError, match="encoding="):
+            read_table(io.BytesIO(content), encoding=wrong)
+
+
+def test_paths(tmp_path, monkeypatch):
+    monkeypatch.setenv("HOME", str(tmp_path))
+    monkeypatch.setenv("USERPROFILE", str(tmp_path))
+    (tmp_path / "HOUSES.CSV").write_text(PLAIN)
+    assert read_table("~/HOUSES.CSV").to_dict("list") == HOUSES
+    with pytest.raises(OSError, match="folder"):
+        read_table(tmp_path)
+    with pytest.raises(OSError, match="no file"):
+        read_table(tmp_path / "absent.csv")
+    with pytest.raises(ValueError, match="web address"):
+        read_table((tmp_path / "HOUSES.CSV").as_uri())
+
+
+def test_names_stay_as_typed_and_are_unique():
+    names = list(read('$ cost $,"a ""b""",<b>,NA,x,x,\n1,2,3,4,5,6,7\n'))
+    assert names == ["$ cost $", 'a "b"', "<b>", "NA", "x", "x (2)", "unnamed 7"]
+    assert read('"floor\narea",y\n1,2\n') == {"floor\narea": [1], "y": [2]}
+
+
+def test_no_header():
+    assert read("1,2\n3,4\n") == {"column 1": [1, 3], "column 2": [2, 4]}
+    assert read("1,5;2,5\n3,5;4,5\n") == {"column 1": [1.5, 3.5], "column 2": [2.5, 4.5]}
+    assert read("2001,a\n2002,b\n") == {"column 1": [2001, 2002], "column 2": ["a", "b"]}
+    assert read("2000,80\n1500,70\n") == {"column 1": [2000, 1500], "column 2": [80, 70]}
+    assert len(read("1,?\n2,3\n4,5\n")["column 1"]) == 3
+
+
+@pytest.mark.parametrize("gap", ["", "?", " ? ", "NA", "na", "Na", "n/A", "NULL", "#DIV/0!"])
+def test_missing_values(gap):
+    np.testing.assert_array_equal(read(f"x,y\n1,{gap}\n2,3.5\n")["y"], [np.nan, 3.5])
+
+
+def test_text_is_trimmed_and_none_is_a_category():
+    assert read("pool,y\nNone,1\n big ,2\n")["pool"] == ["None", "big"]
+
+
+@pytest.mark.parametrize(
+    ("text", "message", "options", "expected"),
+    [
+        ('x,y\n1,"1,234"\n', r"'1,234' \(line 2\).*decimal=", {"decimal": "."}, [1234]),
+        ("x;y\n1;1,234\n", r"'1,234' \(line 2\).*decimal=", {"decimal": ","}, [1.234]),
+        ("x;y\n1;1.234\n", "decimal=", {"decimal": ","}, [1234]),
+        ("x;y\n1.5;2,5\n", "different marks", {"decimal": ","}, [2.5]),
+        ("land,2019,2020\nA,1,2\nB,3,4\n", "line 1.*header=True", {"header": True}, [2, 4]),
+        ("2019,2020\n1,2\n3,4\n", "header=True", {"header": False}, [2020, 2, 4]),
+        ("0,1\n1.5,2\n", "header=True", {"header": True}, [2]),
+        ("oops,1,2\n3,4,5\n6,7,8\n", "header=False", {"header": False}, [2, 5, 8]),
+        ("x\n1,5\n2,5\n", "sep=", {"sep": ";"}, [1.5, 2.5]),
+        ("Title\n1,5\n2,5\n", "header=False", {"header": False}, [5, 5]),
+        ("x,y\nm,kg\n1,2\n3,4\n", r"skip_lines=\[2\]", {"skip_lines": [2]}, [2, 4]),
+    ],
+)
+def test_an_ambiguous_file_names_the_argument_that_settles_it(text, message, options, expected):
+    with pytest.raises(ValueError, match=message):
+        read(text)
+    assert list(read(text, **options).values())[-1] == expected
+
+
+def test_a_point_between_commas_is_a_decimal_point():
+    assert read("x,y\n1.234,5.678\n") == {"x": [1.234], "y": [5.678]}
+
+
+def test_marks_far_down_the_file():
+    assert read(LONG + "1.234;2,5\n")["x"][-1] == 1234
+    for cell in ["2,500", "2.500"]:
+        with pytest.raises(ValueError, match="decimal="):
+            read(LONG + "1;2\n" * 1000 + f"1;{cell}\n")
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("x,y\n1,2,3\n4,5\n6,7\n", "found 3 on line 2"),
+        ("x,y\n1,2,3\n4,5,6\n", "found 3 on line 2"),
+        ("Title\n\nx,y\n1,2\n3,4,5\n6,7\n", "found 3 on line 5"),
+        (LONG + "1;2;3\n", "found 3 on line 1502"),
+        ("x,y\n" + "1,2,\n" * 1500 + "1,2,3\n", "found 3 on line 1502"),
+        ("a b c\n1 2 3\n4 6\n7 8 9\n", "found 2 on line 3"),
+        (LONG.replace(";", " ") + "1\n", "found 1 on line 1502"),
+        ('x,y\n1,2\n3,"4\n5,6\n', "Line 3 has an unclosed quote"),
+        ("x,y\n", "no rows"),
+        (" \n\n", "empty"),
+        ("1," * 2001, "limit"),
+    ],
+    ids=lambda text: text[-20:],
+)
+def test_broken_tables(text, message):
+    with pytest.raises(ValueError, match=message):
+        read(text)
+
+
+def test_a_stray_word_is_kept_for_the_survey_to_name():
+    table = read_table(io.StringIO("x;y\n1,5;1\nabout 2;2\n3,5;4\n4;3\n"))
+    assert table["x"].tolist() == [1.5, "about 2", 3.5, 4]
+    assert "'about 2' in data row 2" in survey(table).notes[0]
+
+
+def test_trouble_where_pandas_begins_a_new_piece():
+    piece = "x;y\n" + "1,234;2,5\n" * 2**18
+    with pytest.raises(ValueError, match=f"found 3 on line {2**18 + 2}"):
+        read(piece + "1;2;3\n4;5\n")
+    x = read(piece + "oops;2\n")["x"]
+    assert (x[0], x[-1]) == (1.234, "oops")
+
+
+def test_negative_numbers():
+    assert read("x,y\n1,−5\n2,(6.5)\n3,-7\n")["y"] == [-5, -6.5, -7]
+
+
+def test_different_units_are_not_merged():
+    assert read("x,y\n1,$5\n2,€5\n")["y"] == ["$5", "€5"]
+
+
+def test_titles_and_totals_are_reported(caplog):
+    table = read_table(io.StringIO("Houses\n" + PLAIN + "Total,2770\n"))
+    assert table.to_dict("list") == HOUSES
+    assert "line 1 (Houses)" in table.attrs["notes"][0]
+    assert caplog.messages == table.attrs["notes"][1:] != []
+
+
+@pytest.mark.parametrize(
+    ("content", "message"),
+    [
+        (b"", "empty"),
+        (b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR" + bytes(range(256)), "neither text"),
+        (b"\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1" + bytes(100), r"old \.xls"),
+        (b"PK\x03\x04 cut short", "damaged"),
+    ],
+    ids=["empty", "picture", "xls", "zip"],
+)
+def test_files_that_are_not_tables(content, message):
+    with pytest.raises(ValueError, match=message):
+        read_table(io.BytesIO(content))
+
+
+@pytest.mark.parametrize(
+    "option", [{"sep": ";;"}, {"decimal": ";"}, {"header": 0}, {"skip_lines": 2}, {"sheet": "a"}]
+)
+def test_bad_options(option):
+    with pytest.raises(ValueError, match=next(iter(option))):
+        read(PLAIN, **option)
+
+
+def test_workbook_with_a_title_and_numbers_stored_as_text():
+    rows = [["Houses"], [], [None, "x", "y"], [None, 1.234, "2,5"], [None, -5.678, 3.5]]
+    table = read_table(xlsx(blank=[], data=rows))
+    assert table.to_dict("list") == {"x": [1.234, -5.678], "y": [2.5, 3.5]}
+
+
+def test_workbook_with_fractions_as_names():
+    assert list(read_table(xlsx(a=[["dose", 0.5, 1.25], ["a", 1, 2]]), header=True)) == [
+        "dose",
+        "0.5",
+        "1.25",
+    ]
+
+
+def test_several_sheets():
+    sheets = {"a": [["x", "y"], [1, 2]], "b": [["x", "y"], [3, 4]]}
+    with pytest.raises(ValueError, match=r"\['a', 'b'\].*sheet="):
+        read_table(xlsx(**sheets))
+    with pytest.raises(ValueError, match="no sheet 'c'"):
+        read_table(xlsx(**sheets), sheet="c")
+    for sheet in ["b", 1]:
+        pd.testing.assert_frame_equal(
+            read_table(xlsx(**sheets), sheet=sheet), pd.DataFrame({"x": [3], "y": [4]})
+        )
+
+
+def test_size_limits(monkeypatch):
+    monkeypatch.setattr(workbook, "MAX_UNZIPPED_BYTES", 100_000)
+    file = xlsx(a=[[1, 2]])
+    with zipfile.ZipFile(file, "a", zipfile.ZIP_DEFLATED) as archive:
+        archive.writestr("padding", bytes(100_000))
+    file.seek(0)
+    with pytest.raises(ValueError, match="unzips to"):
+        read_table(file)
+    monkeypatch.setattr(workbook, "MAX_CELLS", 5)
+    with pytest.raises(ValueError, match="more than 5 cells"):
+        read_table(xlsx(a=[[1, 2, 3], [4, 5, 6]]))
+    monkeypatch.setattr(source, "MAX_BYTES", 10)
+    with pytest.raises(ValueError, match="over the limit"):
+        read(PLAIN)
