@@ -1,0 +1,40 @@
+"""The course's data. All of it ships in the package; data/README.md gives the credits."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from lrviz.maths.inputs import Array
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+
+def six_points() -> tuple[Array, Array]:
+    """x and y of lessons 1 to 5, built so that the MSE of ŷ = wx is 10w² − 15.9w + 6.5."""
+    return np.array([0.8, 1.4, 2.5, 3.5, 4.1, 4.7]), np.array([1.2, 1.6, 1.7, 3.1, 2.7, 3.9])
+
+
+def noisy_line(m: int = 200, seed: int = 0) -> tuple[Array, Array]:
+    """m made-up points scattered about the line y = 1.5x + 2."""
+    rng = np.random.default_rng(seed)
+    x = rng.uniform(-1.5, 2.5, m)
+    return x, 1.5 * x + 2 + rng.normal(0, 1, m)
+
+
+def california_housing() -> "tuple[pd.DataFrame, pd.Series[float]]":
+    """20,640 districts of the 1990 US census: 8 features, and median house value in $100,000."""
+    table = _read("california_housing.csv.xz")
+    return table.drop(columns="MedHouseVal"), table["MedHouseVal"]
+
+
+def penguins() -> "pd.DataFrame":
+    """344 penguins measured at Palmer Station, Antarctica. A few values are missing."""
+    return _read("penguins.csv")
+
+
+def _read(name: str) -> "pd.DataFrame":
+    import pandas as pd  # here, so that a script that only solves never loads it
+
+    return pd.read_csv(Path(__file__).parent / "data" / name, float_precision="round_trip")
