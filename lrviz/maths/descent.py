@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from lrviz.maths.exact import Solution, solve
-from lrviz.maths.inputs import Array, Indices, dataset, positive, vector, whole
+from lrviz.maths.inputs import Array, Indices, dataset, parameters, positive, whole
 from lrviz.maths.model import Model, log
 from lrviz.maths.walk import Walk
 
@@ -54,9 +54,7 @@ def gradient_descent(
     epochs = None if epochs is None else whole(epochs, "epochs")
     decay = positive(decay, "decay", or_zero=True)
     order = whole(seed, "seed", least=0) if shuffle else None
-    theta = np.zeros(d + 1) if start is None else vector(start, "start")
-    if len(theta) != d + 1:
-        raise ValueError(f"start needs {d + 1} numbers, the intercept first, not {len(theta)}.")
+    theta = parameters(start, d)
 
     # The exact solution never steers a step. It is how the run knows whether it has arrived.
     best = solve(data.X, data.y)

@@ -53,6 +53,13 @@ def vector(values: ArrayLike, argument: str) -> Array:
     return array[:, 0]
 
 
+def parameters(start: ArrayLike | None, d: int) -> Array:
+    theta = np.zeros(d + 1) if start is None else vector(start, "start")
+    if len(theta) != d + 1:
+        raise ValueError(f"start needs {d + 1} numbers, the intercept first, not {len(theta)}.")
+    return theta
+
+
 def number(value: object, argument: str) -> float:
     if isinstance(value, bool) or not isinstance(value, Real) or not math.isfinite(value):
         raise ValueError(f"{argument} must be a finite number, not {value!r}.")

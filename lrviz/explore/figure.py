@@ -1,0 +1,177 @@
+"""The one mechanism behind every live figure: controls in, a scene out, a canvas to show it."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+import anywidget
+import ipywidgets as widgets
+import traitlets
+
+from lrviz.explore.controls import Dragged
+from lrviz.explore.lifetime import close_widget, tie_to_cell
+from lrviz.pictures.export import CANVAS_JS
+from lrviz.pictures.marks import label, line
+from lrviz.pictures.paint import backdrop
+from lrviz.pictures.palette import GHOST
+from lrviz.pictures.scene import Mark, Panel, Scene
+from lrviz.pictures.wire import encode
+
+Values = Mapping[str, Any]
+
+
+class Canvas(anywidget.AnyWidget):
+    _esm = CANVAS_JS.read_text(encoding="utf-8")
+    # State rather than messages, so that a second view or a reloaded page has the picture too.
+    backdrop = traitlets.Unicode().tag(sync=True)
+    scene = traitlets.Dict().tag(sync=True)
+    pointer = traitlets.List().tag(sync=True, echo_update=False)
+
+
+class Figure:
+    """`draw` is a pure function of the controls' values, which it takes by name."""
+
+    def __init__(
+        self,
+        draw: Callable[..., Scene],
+        controls: dict[str, widgets.ValueWidget],
+        presets: Mapping[str, Values] | None = None,
+    ) -> None:
+        self.controls, self.presets = controls, dict(presets or {})
+        self.error = ""
+        self._draw: Callable[..., Scene] | None = draw
+        self._initial = self._values()
+        self._scene: Scene | None = draw(**self._initial)
+        self._ghost: dict[Panel, list[Mark]] = {}
+        self._backdrops: dict[tuple[Panel, ...], str] = {}
+        self._setting = False
+        self._canvas = Canvas(layout={"width": "100%"})
+        self._pin = widgets.ToggleButton(description="pin this run", layout={"width": "auto"})
+        self.widget = self._lay_out()
+        self._refresh()
+        for control in controls.values():
+            control.observe(self._refresh, "value")
+        self._pin.observe(self._keep_ghost, "value")
+        self._canvas.observe(self._drag, "pointer")
+        tie_to_cell(self)
+
+    @property
+    def scene(self) -> Scene:
+        """What the figure shows now."""
+        if self._scene is None:
+            raise RuntimeError("This figure was closed, or replaced by running its cell again.")
+        return self._scene
+
+    def set(self, **values: Any) -> None:
+        """Move several controls, and redraw once."""
+        if unknown := values.keys() - self.controls.keys():
+            raise ValueError(f"No control {unknown.pop()!r}; there are {list(self.controls)}.")
+        self._setting = True
+        try:
+            for name, value in values.items():
+                self.controls[name].value = value
+        finally:
+            self._setting = False
+            self._refresh()
+
+    def preset(self, name: str) -> None:
+        """Go to a named scenario. It sets every control, so it always gives the same picture."""
+        if name not in self.presets:
+            raise ValueError(f"No preset {name!r}; there are {list(self.presets)}.")
+        self.set(**{**self._initial, **self.presets[name]})
+
+    def reset(self) -> None:
+        self.unpin()
+        self.set(**self._initial)
+
+    def pin(self) -> None:
+        """Keep the present run in the picture, in grey, to compare with the next."""
+        self.unpin()
+        self._pin.value = True
+
+    def unpin(self) -> None:
+        self._pin.value = False
+
+    def save(self, path: str | Path, frame: int = -1) -> None:
+        """Write one frame as .png, .svg or .pdf, or the whole run as .gif or .html."""
+        if self.error:
+            raise ValueError(self.error)
+        self.scene.save(path, frame)
+
+    def close(self) -> None:
+        # IPython's output history may keep this object, so let go of everything large.
+        self._canvas.scene, self._canvas.backdrop = {}, ""
+        self._draw, self._scene, self._ghost, self._backdrops = None, None, {}, {}
+        for widget in (self.widget, self._pin, *self.controls.values()):
+            close_widget(widget)
+
+    def __repr__(self) -> str:
+        return repr(self._scene) if self._scene else "A closed figure. Run its cell again."
+
+    def _repr_mimebundle_(self, **_: object) -> Any:
+        if self._scene is None:
+            return {"text/plain": repr(self)}
+        still, metadata = self._scene._repr_mimebundle_()
+        return self.widget._repr_mimebundle_() | still, metadata
+
+    def _values(self) -> dict[str, Any]:
+        return {name: control.value for name, control in self.controls.items()}
+
+    def _lay_out(self) -> widgets.VBox:
+        def button(text: str, action: Callable[[], None]) -> widgets.Button:
+            made = widgets.Button(description=text, layout={"width": "auto"})
+            made.on_click(lambda _: action())
+            return made
+
+        buttons = [button(name, partial(self.preset, name)) for name in self.presets]
+        if any(mark.is_path for marks in self.scene.marks.values() for mark in marks):
+            buttons.append(self._pin)
+        buttons.append(button("reset", self.reset))
+        shown = [control for control in self.controls.values() if not isinstance(control, Dragged)]
+        switches = [control for control in shown if isinstance(control, widgets.Checkbox)]
+        rows = [control for control in shown if control not in switches], buttons + switches
+        boxes = [widgets.HBox(row, layout={"flex_flow": "row wrap"}) for row in rows]
+        return widgets.VBox([self._canvas, *boxes], layout={"width": "100%"})
+
+    def _refresh(self, _: object = None) -> None:
+        if self._setting or self._draw is None:
+            return
+        try:
+            scene = self._draw(**self._values())
+            marks = {panel: self._ghost.get(panel, []) + own for panel, own in scene.marks.items()}
+            scene, panels = replace(scene, marks=marks), tuple(marks)
+            if panels not in self._backdrops:
+                self._backdrops[panels] = backdrop(scene)
+            description, numbers = encode(scene)
+        except Exception as error:  # JupyterLab would hide it in a log that nobody has open
+            self._fail(error)
+            return
+        self._scene, self.error = scene, ""
+        with self._canvas.hold_sync():
+            self._canvas.backdrop = self._backdrops[panels]
+            self._canvas.scene = {"description": description, "numbers": numbers}
+
+    def _fail(self, error: Exception) -> None:
+        self.error = f"The figure could not follow. {type(error).__name__}: {error}"
+        if not self._canvas.scene:
+            raise error
+        self._canvas.scene = self._canvas.scene | {"error": self.error}
+
+    def _drag(self, change: Mapping[str, Any]) -> None:
+        index, x, y, _ = change["new"]
+        handle = self.scene.handles[index]
+        self.set(**handle.move(*handle.panel.locate([x, y], margin=6).tolist()))
+
+    def _keep_ghost(self, change: Mapping[str, Any]) -> None:
+        self._pin.description = "unpin" if change["new"] else "pin this run"
+        self._ghost = {}
+        for panel, marks in self.scene.marks.items() if change["new"] else ():
+            if paths := [line(mark.points, GHOST, mark.size) for mark in marks if mark.is_path]:
+                self._ghost[panel] = paths
+        if self._ghost:
+            panel, paths = list(self._ghost.items())[-1]
+            corner = panel.xlim[1], panel.ylim[1]
+            paths.append(label(panel, f"pinned: {self.scene.settings}", corner, GHOST, (-1, 0), 14))
+        self._refresh()

@@ -1,0 +1,56 @@
+"""Find fonts for users' column names, in whatever script they are written."""
+
+from functools import cache
+
+from matplotlib import font_manager
+from matplotlib.ft2font import FT2Font
+
+from lrviz.maths.model import log
+
+BASE = "DejaVu Sans"  # ships with matplotlib
+
+
+def families(text: str) -> tuple[list[str], str]:
+    """Font families that between them can draw `text`, and the characters that none can."""
+    base = font_manager.get_font(font_manager.findfont(BASE))
+    wanted = {c for c in text if c.isprintable() and not base.get_char_index(ord(c))}
+    found = [BASE]
+    for path, covered in _installed() if wanted else ():
+        if here := {c for c in wanted if ord(c) in covered}:
+            found.append(_register(path))
+            wanted -= here
+    if wanted:
+        _say_what_to_install()
+    return found, "".join(sorted(wanted))
+
+
+@cache
+def _installed() -> list[tuple[str, frozenset[int]]]:
+    """Read afresh, since matplotlib's own list misses fonts installed after it first ran."""
+    fonts = []
+    for path in font_manager.findSystemFonts():
+        try:
+            font = FT2Font(path)
+        except (OSError, RuntimeError):
+            continue
+        name = font.family_name
+        if font.scalable and "Last" not in name and "Emoji" not in name:
+            plain = font.style_name in ("Regular", "Book", "Normal")
+            covered = frozenset(code for code in font.get_charmap() if code > 0x52F)
+            fonts.append(((not plain, "Serif" in name, -len(covered), path), covered))
+    return [(rank[-1], covered) for rank, covered in sorted(fonts, key=lambda font: font[0])]
+
+
+@cache
+def _register(path: str) -> str:
+    font_manager.fontManager.addfont(path)
+    return FT2Font(path).family_name
+
+
+@cache
+def _say_what_to_install() -> None:
+    log.warning(
+        "No font on this machine can draw some characters in your labels, so pictures show □ for "
+        "them. For Chinese, Japanese or Korean, install Noto Sans CJK (on Debian or Ubuntu, the "
+        "package fonts-noto-cjk) and restart the kernel.",
+    )

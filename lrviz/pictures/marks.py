@@ -1,0 +1,138 @@
+"""The vocabulary that figures are written in: each function makes marks or their points."""
+
+from typing import Any, Literal
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from lrviz.maths.bowl import Bowl
+from lrviz.maths.inputs import Array, Indices
+from lrviz.pictures.palette import BOWL, INK
+from lrviz.pictures.scene import TEXT, Mark, Pair, Panel
+
+_TURN = np.linspace(0, 2 * np.pi, 97)
+_CIRCLE = np.column_stack([np.cos(_TURN), np.sin(_TURN)])
+
+
+def xy(x: ArrayLike, y: ArrayLike) -> Array:
+    return np.stack(np.broadcast_arrays(x, y), axis=-1, dtype=float)
+
+
+def strokes(shapes: ArrayLike) -> Array:
+    """Shapes of equal length, (count, length, 2), as one list with the pen lifted between."""
+    array = np.asarray(shapes, float)
+    joined = np.full((array.shape[0], array.shape[1] + 1, 2), np.nan)
+    joined[:, :-1] = array
+    return joined.reshape(-1, 2)
+
+
+def line(points: ArrayLike, colour: str, size: float = 2, **style: Any) -> Mark:
+    return Mark("line", np.asarray(points, float).reshape(-1, 2), colour, size, **style)
+
+
+def dots(points: ArrayLike, colour: str, size: float = 10, **style: Any) -> Mark:
+    return Mark("dots", np.asarray(points, float).reshape(-1, 2), colour, size, **style)
+
+
+def fill(points: ArrayLike, colour: str, alpha: float) -> Mark:
+    return Mark("fill", np.asarray(points, float).reshape(-1, 2), colour, alpha=alpha)
+
+
+def boxes(x0: ArrayLike, x1: ArrayLike, y0: ArrayLike, y1: ArrayLike) -> Array:
+    corners = [(x0, y0), (x1, y0), (x1, y1), (x0, y1), (x0, y0)]
+    outline = np.stack(np.broadcast_arrays(*(xy(x, y) for x, y in corners)), axis=-2)
+    return strokes(outline.reshape(-1, 5, 2))
+
+
+def segments(starts: ArrayLike, ends: ArrayLike) -> Array:
+    return strokes(np.stack(np.broadcast_arrays(starts, ends), axis=-2).reshape(-1, 2, 2))
+
+
+def arrows(panel: Panel, tails: ArrayLike, tips: ArrayLike, head: float = 10) -> Array:
+    """Six points to an arrow, with heads of one size whatever the panel's (linear) scales."""
+    tail, tip = np.broadcast_arrays(np.atleast_2d(tails), np.atleast_2d(tips))
+    gain = np.array(panel.box[2:]) / [np.ptp(panel.xlim), np.ptp(panel.ylim)]
+    along = (tip - tail) * gain
+    length = np.hypot(*along.T)[:, None]
+    back = along * head / np.maximum(length, 1.5 * head)
+    across = back[:, ::-1] * [0.45, -0.45]
+    barbs = tip - (back + across) / gain, tip - (back - across) / gain
+    return strokes(np.stack([tail, tip, barbs[0], tip, barbs[1]], axis=1))
+
+
+def label(
+    panel: Panel,
+    text: str,
+    at: ArrayLike,
+    colour: str = INK,
+    nudge: Pair = (0, 0),
+    size: float = TEXT,
+) -> Mark:
+    """Text beside a point, on the side it is nudged to, and always inside the panel."""
+    left, _, width, _ = panel.box
+    x, y = panel.place(at) + nudge
+    room = 0.58 * size * len(text)
+    align: Literal["left", "center", "right"] = "center"
+    before = room / 2
+    if nudge[0]:
+        align, before = ("left", 0) if nudge[0] > 0 else ("right", room)
+    x = np.clip(x, left + before + 4, left + width - room + before - 4)
+    spot = panel.locate([x, y], margin=min(size / 2 + 1, panel.box[3] / 2))
+    return Mark("text", spot[None], colour, size, text=text, align=align)
+
+
+def cross(panel: Panel, at: ArrayLike, text: str = "", nudge: Pair = (12, 16)) -> list[Mark]:
+    """The sign for a minimum."""
+    ends = panel.locate(panel.place(at) + 6 * np.array([[[-1, -1], [1, 1]], [[-1, 1], [1, -1]]]))
+    return [line(strokes(ends), INK, 2.5), *[label(panel, text, at, nudge=nudge)] * bool(text)]
+
+
+def model_lines(panel: Panel, thetas: ArrayLike) -> Array:
+    """The two ends of ŷ = b + wx across the panel, for each row (b, w) of `thetas`."""
+    b, w = np.atleast_2d(thetas).T[:, :, None]
+    return xy(panel.xlim, b + w * np.array(panel.xlim))
+
+
+def contours(panel: Panel, bowl: Bowl, excesses: ArrayLike, shaded: bool = True) -> list[Mark]:
+    """Level curves of a two-parameter bowl: ellipses, stretched to lines if it is a trough."""
+    curvature, directions = np.linalg.eigh(bowl.root.T @ bowl.root)
+    reach = 30 * max(np.ptp(panel.xlim), np.ptp(panel.ylim))
+    levels = np.asarray(excesses, float)[:, None, None]
+    radii = np.minimum(np.sqrt(levels / np.maximum(curvature, 1e-200)), reach)
+    rings = bowl.bottom + (_CIRCLE * radii) @ directions.T
+    shading = [fill(ring, BOWL, 0.07) for ring in rings] if shaded else []
+    return [*shading, line(strokes(rings), BOWL, 1, alpha=0.9)]
+
+
+def ladder_of_levels(top: float, count: int = 8) -> Array:
+    """Contour heights whose rings are evenly spaced, with one more tight about the minimum."""
+    return top * (np.append(0.35, np.arange(1, count + 1)) / count) ** 2
+
+
+def one_at_a_time(frames: int, points_each: int = 1) -> Indices:
+    """Spans that show the next `points_each` points in each frame."""
+    return (np.arange(frames)[:, None] + [0, 1]) * points_each
+
+
+def route(points: Array, reached: Indices, colour: str, beads: bool = True) -> list[Mark]:
+    """A path that has got as far as points[reached[t]] in frame t, with a ball at its head."""
+    grown = np.column_stack([0 * reached, reached + 1])
+    few = len(points) <= 150
+    marks = [line(points, colour, 2.2 if few else 1.4, spans=grown, is_path=True)]
+    if beads and few:
+        marks.append(dots(points, colour, 5, spans=grown, glide=False))
+    return [*marks, dots(points[reached], colour, 13, spans=one_at_a_time(len(reached)))]
+
+
+def padded(values: ArrayLike, margin: float = 0.08) -> Pair:
+    """Axis limits that hold the values with a little room."""
+    low, high = float(np.min(values)), float(np.max(values))
+    room = margin * ((high - low) or abs(high) or 1)
+    return low - room, high + room
+
+
+def rival(points: Array, reached: Indices, colour: str) -> list[Mark]:
+    """A dashed route beside the real one, which may end sooner and is never pinned."""
+    path, *rest = route(points, np.minimum(reached, len(points) - 1), colour)
+    path.dashed, path.is_path = True, False
+    return [path, *rest]

@@ -1,0 +1,22 @@
+"""One colour for each concept, through the whole course.
+
+The hues are Okabe and Ito's colour-blind-safe set, at a lightness that reads on white and on black.
+"""
+
+INK = "#1c1e21"  # the live view swaps this for the theme's text colour
+PAPER = "#ffffff"
+DATA = "#8a8f98"
+BOWL = "#7d93ad"
+MODEL = BATCH = "#2b83d6"
+STOCHASTIC = "#d98a00"
+MINI_BATCH = "#009e73"
+ERROR = "#e0521b"  # residuals, divergence, and a student's wrong turn
+GRADIENT = "#c565a0"
+GHOST = "#9a9a9a"
+
+
+def method(batch_size: int, m: int) -> tuple[str, str]:
+    """The name and colour of the kind of descent that a batch size makes."""
+    if batch_size >= m:
+        return "batch", BATCH
+    return ("stochastic", STOCHASTIC) if batch_size == 1 else ("mini-batch", MINI_BATCH)
