@@ -55,7 +55,7 @@ def descent(
         train, held = _rows(train, order[cut:]), _rows(train, order[:cut])
     rows, note = sample(len(train.y), MOST_ROWS)
     train, m = _rows(train, rows), len(rows)
-    epochs = (100 if m <= 30 else 20 if m <= 2000 else 5) if epochs is None else epochs
+    epochs = (100 if m <= 30 else 10) if epochs is None else epochs
     theta, target = parameters(start, d), (column_names(y) or ("y",))[0]
 
     def stage(change: Callable[[Any], Any]) -> Stage:
@@ -77,10 +77,7 @@ def descent(
         return scene
 
     limit, mini = stages[0].bowl.limit, 32 if m > 1000 else max(min(8, m // 2), 1)
-    gentle = two_digits(min(limit / 20, stages[0].walk(1).safe_rate()))
-    brisk = two_digits(
-        limit / 12 if m <= 1000 else min(limit / 100, 2 * stages[0].walk(mini).safe_rate())
-    )
+    gentle, brisk = stages[0].good_rate(1), stages[0].good_rate(mini)
     presets = {
         "SGD": {"batch_size": 1, "learning_rate": gentle},
         "mini-batch": {"batch_size": mini, "learning_rate": brisk},
@@ -133,7 +130,7 @@ def batch_descent(
 
 
 def _rates(limit: float) -> dict[str, float]:
-    shares = {"too small": 0.02, "zigzag": 0.92, "diverges": 1.06}
+    shares = {"too small": 0.02, "zigzag": 0.89, "diverges": 1.06}
     return {name: two_digits(share * limit) for name, share in shares.items()}
 
 

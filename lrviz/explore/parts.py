@@ -39,7 +39,7 @@ def loss_panel(box: Box, xlabel: str, end: float, floor: float, first: float) ->
     """The loss against time on a log scale, with room above its first value to see it climb."""
     first = first or 1.0
     low = max(floor, 1e-6 * first)
-    limits = low / (10 * first / low) ** 0.1, 10 * first
+    limits = low / (5 * first / low) ** 0.11, 5 * first
     panel = Panel(box, (-0.03 * end, 1.03 * end), limits, xlabel, "MSE", "Loss", ylog=True)
     if low == floor:
         panel.still.append(mk.line(mk.xy(panel.xlim, floor), INK, 1, dashed=True))
@@ -73,7 +73,7 @@ def rate_gauge(top: float, low: float, limit: float, notes: tuple[str, str]) -> 
 
 def gauge_needle(gauge: Panel, rate: float, colour: str) -> list[Mark]:
     x, y = gauge.place([np.clip(rate, *gauge.xlim), 48])
-    return [mk.fill(gauge.locate([[x - 8, y], [x + 8, y], [x, y + 14]]), colour, 1)]
+    return [mk.fill(gauge.locate([[x - 8, y], [x + 8, y], [x, y + 12]]), colour, 1)]
 
 
 def frames(steps: int, most: int = 200) -> Indices:
@@ -91,6 +91,15 @@ def outline(losses: Array, visited: Indices, most: int = 500) -> Indices:
     stretch = len(losses) // most
     peaks = losses[: most * stretch].reshape(most, stretch).argmax(axis=1)
     return np.union1d(visited, peaks + stretch * np.arange(most))
+
+
+def until_gone(panel: Panel, path: Array) -> Array:
+    """Lift the pen soon after a path leaves for good, or its swings would paint the panel solid."""
+    low, high = np.array([panel.xlim, panel.ylim]).T
+    inside = np.flatnonzero(((low <= path) & (path <= high)).all(axis=1))
+    shown = path.copy()
+    shown[inside.max(initial=0) + 5 :] = np.nan
+    return shown
 
 
 def their_path(step: Callable[[Array], Any], start: Array, steps: int) -> tuple[Array, str]:

@@ -33,9 +33,10 @@ def scaling(X: ArrayLike, y: ArrayLike) -> Figure:
         bottom = standard.bottom[1:] / sd
         return Bowl(best.root * sd, bottom / (np.hypot(*bottom) or 1), 0.0, rank=2), sd
 
-    def steps_needed(bowl: Bowl) -> int:
-        # At the best fixed rate, each step multiplies the distance by (κ − 1) / (κ + 1).
-        return int(np.ceil(np.log(1000) / -np.log1p(-2 / (max(bowl.condition, 1.0001) + 1))))
+    def plan(bowl: Bowl) -> tuple[float, int]:
+        """A rate near the limit, and the steps until the flattest direction has 0.1% to go."""
+        rate = min(0.85 * bowl.limit, 2 / (bowl.steepest + bowl.flattest))
+        return rate, int(np.ceil(np.log(0.001) / np.log1p(-min(rate * bowl.flattest, 0.9999))))
 
     first, second = data.names
     scatter = Panel(parts.LEFT, (-3, 3), (-3, 3), first, second, "Features, to one scale")
@@ -44,14 +45,14 @@ def scaling(X: ArrayLike, y: ArrayLike) -> Figure:
     valley = Panel(parts.MIDDLE, (x0, x1), (y0, y1), "weight 1, rescaled", "weight 2, rescaled")
     valley.title = "Path on the contours"
     amounts = np.linspace(0, 1, 41)
-    counts = [steps_needed(morphed(amount)[0]) for amount in amounts]
+    counts = [plan(morphed(amount)[0])[1] for amount in amounts]
     chart = Panel(parts.RIGHT, (-0.05, 1.05), (1, 3 * max(counts)), ylog=True)
     chart.xlabel, chart.ylabel, chart.title = "0 raw, 1 standardised", "steps", "Steps to arrive"
     chart.still.append(mk.line(mk.xy(amounts, counts), BOWL, 3))
 
     def draw(standardized: float) -> Scene:
         bowl, sd = morphed(standardized)
-        needed, rate = steps_needed(bowl), 2 / (bowl.steepest + bowl.flattest)
+        rate, needed = plan(bowl)
         path, route, readouts = _descend(bowl, rate, min(needed, MOST_STEPS))
         levels = mk.ladder_of_levels(2 * bowl.steepest)
         marks = {
@@ -71,8 +72,8 @@ def scaling(X: ArrayLike, y: ArrayLike) -> Figure:
             else "round enough"
         )
         caption = (
-            f"The condition number is {bowl.condition:,.1f}: the bowl is {shape}. At the best "
-            f"fixed rate, descent takes {needed:,} steps to cover 99.9% of the way."
+            f"The condition number is {bowl.condition:,.1f}: the bowl is {shape}. With α near "
+            f"its limit, descent takes {needed:,} steps to cover 99.9% of the way."
         ) + f" The first {MOST_STEPS:,} are drawn." * (needed > MOST_STEPS)
         settings = f"{standardized:.0%} standardised"
         return Scene(marks, "From raw to standardised", caption, 335, readouts, settings=settings)

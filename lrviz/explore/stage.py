@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 
 from lrviz.explore import parts
+from lrviz.explore.controls import two_digits
 from lrviz.explore.narrate import narrate
 from lrviz.maths.bowl import Bowl
 from lrviz.maths.exact import solve
@@ -82,6 +83,22 @@ class Stage:
         theta = self.start if start is None else start
         return Walk(self.data.X, self.data.y, self.bowl, theta, min(size, self.m), self.seed)
 
+    def good_rate(self, size: int) -> float:
+        """A rate for batches of this size that makes a telling first picture."""
+        safe = self.walk(size).safe_rate()
+        if self.flat:
+            return two_digits(min(safe, self.bowl.limit / (20 if size == 1 else 12)))
+
+        def typical_loss(rate: float) -> float:
+            walk = self.walk(size)
+            walk.advance(self.epochs, rate, 0)
+            losses = walk.trail()[2]
+            return float(losses[len(losses) // 2 :].mean())
+
+        return min(
+            (two_digits(safe * times) for times in (0.03, 0.1, 0.3, 1, 3, 10)), key=typical_loss
+        )
+
     def draw(
         self,
         learning_rate: float,
@@ -98,10 +115,11 @@ class Stage:
         visited = parts.frames(len(path) - 1, 200 if self.flat else 100)
         kept = parts.outline(losses, visited)
         reached, times = np.searchsorted(kept, visited), steps[kept] / walk.per_epoch
+        trace = parts.until_gone(self.valley, self.project(path[kept]))
         name, colour = palette.method(walk.size, self.m)
         marks = {
             self.model: self._model_marks(path[visited], steps[visited], walk.size, colour),
-            self.valley: mk.route(self.project(path[kept]), reached, colour),
+            self.valley: mk.route(trace, reached, colour),
             self.loss: mk.route(mk.xy(times, losses[kept]), reached, colour, beads=False),
         }
         origin = self.project(theta)

@@ -100,7 +100,7 @@ def contours(panel: Panel, bowl: Bowl, excesses: ArrayLike, shaded: bool = True)
     levels = np.asarray(excesses, float)[:, None, None]
     radii = np.minimum(np.sqrt(levels / np.maximum(curvature, 1e-200)), reach)
     rings = bowl.bottom + (_CIRCLE * radii) @ directions.T
-    shading = [fill(ring, BOWL, 0.07) for ring in rings] if shaded else []
+    shading = [fill(ring, BOWL, 0.045) for ring in rings] if shaded else []
     return [*shading, line(strokes(rings), BOWL, 1, alpha=0.9)]
 
 
@@ -118,7 +118,7 @@ def route(points: Array, reached: Indices, colour: str, beads: bool = True) -> l
     """A path that has got as far as points[reached[t]] in frame t, with a ball at its head."""
     grown = np.column_stack([0 * reached, reached + 1])
     few = len(points) <= 150
-    marks = [line(points, colour, 2.2 if few else 1.4, spans=grown, is_path=True)]
+    marks = [line(points, colour, 1.7 if few else 1.3, spans=grown, is_path=True)]
     if beads and few:
         marks.append(dots(points, colour, 5, spans=grown, glide=False))
     return [*marks, dots(points[reached], colour, 13, spans=one_at_a_time(len(reached)))]

@@ -156,7 +156,7 @@ def _shorten(words: str, room: float) -> str:
 
 def _tick(value: float) -> str:
     """A short tick label: 0.01, 250, 12k, 3M, 1e−7."""
-    text = f"{value:.4g}".replace("e-0", "e-").replace("e+0", "e")
+    text = f"{value:.4g}".replace("e-0", "e-").replace("e+0", "e").replace("e+", "e")
     if 1e4 <= abs(value) < 1e9:
         text = f"{value / 1e3:.4g}k" if abs(value) < 1e6 else f"{value / 1e6:.4g}M"
     return text.replace("-", "−")

@@ -83,7 +83,7 @@ def projection() -> Scene:
         mk.label(panel, "y", tip, nudge=(10, 0)),
         mk.label(panel, "best Xθ", foot, MODEL, (0, 20)),
         mk.label(panel, "residuals", [5.6, 1.6], ERROR, (-8, 0)),
-        mk.label(panel, "any other Xθ is further from y", [6.7, 1.9], nudge=(8, 0)),
+        mk.label(panel, "any other Xθ is further from y", [6.7, 1.9], nudge=(14, -6)),
     ]
     caption = (
         "Every choice of θ gives a prediction Xθ in the plane spanned by the columns of X. "
@@ -164,11 +164,7 @@ def error_map(longitude: ArrayLike, latitude: ArrayLike, residual: ArrayLike) ->
     """California's districts, with those that are far off (in $100,000) picked out."""
     places = mk.xy(vector(longitude, "longitude"), vector(latitude, "latitude"))
     errors = vector(residual, "residual")
-    cities = {
-        "San Francisco": (-122.4, 37.8),
-        "Los Angeles": (-118.4, 34),
-        "Fresno": (-119.8, 36.7),
-    }
+    cities = {"San Francisco": (-122.6, 37.6), "Los Angeles": (-118.6, 33.6)}
     panels: dict[Panel, list[Mark]] = {}
     for left, words, chosen, colour in (
         (110, "low", errors < -0.75, ERROR),
@@ -182,9 +178,7 @@ def error_map(longitude: ArrayLike, latitude: ArrayLike, residual: ArrayLike) ->
             mk.dots(places[chosen], colour, 5, alpha=0.6),
         ]
         for city, at in cities.items():
-            panel.still.append(
-                mk.label(panel, city, at, nudge=(-14, 10) if " " in city else (24, 0))
-            )
+            panel.still.append(mk.label(panel, city, at, nudge=(-10, 8)))
         panels[panel] = []
     caption = (
         "Grey dots are districts. If the model missed nothing, the coloured ones would not cluster."

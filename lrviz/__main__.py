@@ -1,0 +1,3 @@
+from lrviz.launcher import main
+
+main()
