@@ -7,6 +7,7 @@ from lrviz.explore.figure import Figure
 from lrviz.explore.gradients import fan, slices
 from lrviz.explore.race import race
 from lrviz.explore.ravines import collinearity, scaling
+from lrviz.explore.workbench import your_data
 
 __all__ = [
     "Figure",
@@ -22,4 +23,5 @@ __all__ = [
     "slices",
     "squares",
     "stray_point",
+    "your_data",
 ]

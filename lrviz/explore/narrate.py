@@ -24,7 +24,7 @@ def narrate(walk: Walk, rate: float, decay: float) -> str:
     if batch and rate >= bowl.limit * (1 - 1e-12) and not decay:
         story = "it is at the limit, and bounces for ever"
     elif batch and rate > bowl.limit / 2:
-        story = "it overshoots, but converges" if near else "it zigzags, and has not arrived yet"
+        story = "it overshoots, but converges" if near else "it zigzags, but is converging"
     elif not batch and losses.max() > 10 * walk.scale:
         story = "some batches throw it far off course" + ", though it finds its way back" * near
     elif not batch and arrived:
