@@ -10,7 +10,7 @@ import anywidget
 import ipywidgets as widgets
 import traitlets
 
-from lrviz.explore.controls import Dragged
+from lrviz.explore.controls import Dragged, Ladder
 from lrviz.explore.lifetime import close_widget, tie_to_cell
 from lrviz.pictures.export import CANVAS_JS
 from lrviz.pictures.marks import label, line
@@ -162,7 +162,11 @@ class Figure:
     def _drag(self, change: Mapping[str, Any]) -> None:
         index, x, y, _ = change["new"]
         handle = self.scene.handles[index]
-        self.set(**handle.move(*handle.panel.locate([x, y], margin=6).tolist()))
+        values = handle.move(*handle.panel.locate([x, y], margin=6).tolist())
+        for name, control in self.controls.items():
+            if name in values and isinstance(control, Ladder):
+                values[name] = control.nearest(values[name])
+        self.set(**values)
 
     def _keep_ghost(self, change: Mapping[str, Any]) -> None:
         self._pin.description = "unpin" if change["new"] else "pin this run"

@@ -3,8 +3,7 @@
 
 const STYLE = `
   :host { display: block; }
-  .figure { container-type: inline-size; color: var(--jp-ui-font-color0, #1c1e21);
-    transition: color 1ms; }
+  .figure { container-type: inline-size; color: var(--jp-ui-font-color0, #1c1e21); }
   .stage { position: relative; margin: auto; }
   .stage img, canvas { position: absolute; inset: 0; width: 100%; height: 100%; }
   canvas { will-change: transform; }
@@ -20,8 +19,9 @@ const STYLE = `
     padding: 0 10px; background: var(--jp-layout-color2, #eee); }
   .play { width: 5em; }
   .player input { flex: 1; min-width: 40px; }
-  output { width: 42%; white-space: nowrap; overflow: hidden; text-align: right;
-    font-size: clamp(11px, 1.6cqw, 22px); font-variant-numeric: tabular-nums; }`;
+  output { width: 50%; white-space: pre; overflow: hidden; text-overflow: ellipsis;
+    text-align: right; font-size: clamp(11px, 1.5cqw, 22px);
+    font-variant-numeric: tabular-nums; }`;
 
 const LAYOUT = `
   <div class="figure">
@@ -220,13 +220,15 @@ function mount(host, report = () => {}) {
   root.querySelector(".back").onclick = () => seek(Math.ceil(time) - 1);
   root.querySelector(".step").onclick = () => seek(time >= last ? 0 : Math.floor(time) + 1);
   scrubber.oninput = () => seek(Number(scrubber.value));
-  figure.ontransitionend = refit; // the 1 ms transition on colour announces a change of theme
+  const themes = new MutationObserver(refit);
+  themes.observe(document.body, { attributeFilter: ["data-jp-theme-name"] });
   const resizes = new ResizeObserver(refit);
   resizes.observe(stage);
   addEventListener("resize", refit); // zooming changes the density, and maybe not the size
 
   function unmount() {
     cancelAnimationFrame(request);
+    themes.disconnect();
     resizes.disconnect();
     removeEventListener("resize", refit);
     // JupyterLab can hold on to a closed output; this way it holds nothing heavy.
