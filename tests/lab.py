@@ -151,7 +151,7 @@ class Notebook:
         return seconds
 
     def run(self, index):
-        self.page.evaluate(f"i => {{ {PANEL}.content.activeCellIndex = i; }}", index)
+        self.page.evaluate(f"i => {{ ({PANEL}).content.activeCellIndex = i; }}", index)
         self.command("notebook:run-cell")
         self._raise_errors()
 
