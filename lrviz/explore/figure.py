@@ -27,7 +27,7 @@ class Canvas(anywidget.AnyWidget):
     # State rather than messages, so that a second view or a reloaded page has the picture too.
     backdrop = traitlets.Unicode().tag(sync=True)
     scene = traitlets.Dict().tag(sync=True)
-    pointer = traitlets.List().tag(sync=True, echo_update=False)
+    pointer = traitlets.List[float]().tag(sync=True, echo_update=False)
 
 
 class Figure:

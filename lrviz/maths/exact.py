@@ -1,6 +1,8 @@
 """Least squares, accurate whatever the offsets, units and rank of the columns."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import reduce
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -10,6 +12,7 @@ from lrviz.maths.inputs import Array, Data, dataset
 from lrviz.maths.model import Model, log
 
 EPS = float(np.finfo(float).eps)
+ROWS = 4000  # read at a time, few enough to stay in the processor's cache
 
 
 @dataclass(frozen=True, repr=False, eq=False)
@@ -93,12 +96,18 @@ class Solution:
 
 def solve(X: Array, y: Array, fit_intercept: bool = True) -> Solution:
     m, d = X.shape
-    Z, shift = _shifted(X, y, fit_intercept)
-    A, target = Z[:, :-1], Z[:, -1]
-    R = _cholesky_factor(Z, fit_intercept)
-    delicate = R is None
+    shift = _middling(X, y) if fit_intercept else np.zeros(d + 1)
+
+    def pieces() -> Iterator[Array]:
+        """Made afresh for each pass, which is quicker than finding memory for a whole copy."""
+        for first in range(0, m, ROWS):
+            yield _shifted(X[first : first + ROWS], y[first : first + ROWS], shift, fit_intercept)
+
+    R = _cholesky_factor(pieces(), fit_intercept) if m >= d + 2 else None
+    whole = None
     if R is None:
-        R = _orthogonal_factor(Z, fit_intercept)
+        whole = _shifted(X, y, shift, fit_intercept)
+        R = _orthogonal_factor(whole, fit_intercept)
 
     # Below its first row, R describes the centred columns: the ones have absorbed the means.
     mean, centred, rhs = R[0, 1:-1] / R[0, 0], R[1:, 1:-1], R[1:, -1]
@@ -116,13 +125,17 @@ def solve(X: Array, y: Array, fit_intercept: bool = True) -> Solution:
     theta[1:] = inverse @ (U.T @ rhs)
     theta[0] = R[0, -1] / R[0, 0] - mean @ theta[1:]
     # One round of refinement: fit the residuals too, and add that fit on.
-    residuals = target - A @ theta
-    pull = _exact_product(A, residuals) if delicate else residuals @ A
+    pull, squares = np.zeros(d + 1), 0.0
+    for Z in pieces() if whole is None else [whole]:
+        A = Z[:, :-1]
+        residuals = Z[:, -1] - A @ theta
+        pull += residuals @ A if whole is None else _exact_product(A, residuals)
+        squares += float(residuals @ residuals)
     half = (pull[1:] - mean * pull[0]) @ inverse
     correction = inverse @ half
     theta[1:] += correction
     theta[0] += pull[0] / m - mean @ correction
-    floor = max(float(residuals @ residuals - half @ half - pull[0] ** 2 / m), 0.0) / m
+    floor = max(float(squares - half @ half - pull[0] ** 2 / m), 0.0) / m
 
     tied = 1 - (V * V).sum(axis=0)
     tied[tied < 1e-9] = 0
@@ -130,30 +143,28 @@ def solve(X: Array, y: Array, fit_intercept: bool = True) -> Solution:
     return Solution(shift, theta, floor, mean, length / np.sqrt(m), root, rank, tied)
 
 
-def _shifted(X: Array, y: Array, fit_intercept: bool) -> tuple[Array, Array]:
-    """[1, X, y] less a middling value of each column; with no intercept, [0, X, y].
+def _middling(X: Array, y: Array) -> Array:
+    """A value from near the middle of each column of [X, y].
 
     Unlike the mean, a value from the column itself subtracts without rounding from its
     neighbours, and turns a constant column into exact zeros.
     """
-    m, d = X.shape
-    Z = np.empty((m, d + 2), order="F")
-    Z[:, 0], Z[:, -1] = bool(fit_intercept), y
-    for first in range(0, m, 2048):  # in pieces, because transposing is slow outside the cache
-        Z[first : first + 2048, 1:-1] = X[first : first + 2048]
-    shift = np.zeros(d + 1)
-    if fit_intercept:
-        sample = np.sort(Z[:: m // 32 + 1, 1:], axis=0)
-        shift = sample[len(sample) // 2]
-        Z[:, 1:] -= shift
-    return Z, shift
+    every = len(y) // 32 + 1
+    sample = np.sort(np.column_stack([X[::every], y[::every]]), axis=0)
+    return np.asarray(sample[len(sample) // 2])
 
 
-def _cholesky_factor(Z: Array, fit_intercept: bool) -> Array | None:
+def _shifted(X: Array, y: Array, shift: Array, fit_intercept: bool) -> Array:
+    """[1, X, y] less the shift; with no intercept, [0, X, y]."""
+    columns = np.empty((X.shape[1] + 2, len(X)))
+    columns[0], columns[1:-1], columns[-1] = bool(fit_intercept), X.T, y
+    columns[1:] -= shift[:, None]
+    return columns.T
+
+
+def _cholesky_factor(pieces: Iterator[Array], fit_intercept: bool) -> Array | None:
     """R of Z = QR from the normal equation: quick, but None unless well conditioned."""
-    if len(Z) < Z.shape[1]:
-        return None
-    gram = Z[:, :-1].T @ Z if len(Z) < 512 else (Z.T @ Z)[:-1]
+    gram = reduce(np.add, (Z.T @ Z for Z in pieces))[:-1]
     if not fit_intercept:
         gram[0, 0] = 1
     if gram.diagonal().min() < 1e-200:
@@ -172,7 +183,7 @@ def _orthogonal_factor(Z: Array, fit_intercept: bool) -> Array:
         R = np.pad(np.linalg.qr(Z[:, 1:], mode="r"), ((1, 0), (1, 0)))
         R[0, 0] = 1
         return R
-    return np.linalg.qr(Z, mode="r")
+    return np.asarray(np.linalg.qr(Z, mode="r"))
 
 
 def _exact_product(A: Array, r: Array) -> Array:

@@ -3,6 +3,8 @@
 Each function returns θ after every step, equal to the plain loop's to rounding.
 """
 
+from itertools import pairwise
+
 import numpy as np
 
 from lrviz.maths.bowl import Bowl
@@ -29,7 +31,7 @@ def mini_batch_steps(X: Array, y: Array, theta: Array, batches: Indices, rates: 
     system (I + earlier(X Xᵀ) · rate) r = Xθ − y, and a block costs one solve instead of a loop.
     """
     # Imported here because SciPy takes longer to load than all the rest of the package.
-    from scipy.linalg.blas import dgemv, dtrsv
+    from scipy.linalg.blas import dgemv, dsyrk, dtrsv
 
     steps, size = batches.shape
     per_block = max(BLOCK // size, 1) if size <= BLOCK // 4 else 1
@@ -37,29 +39,38 @@ def mini_batch_steps(X: Array, y: Array, theta: Array, batches: Indices, rates: 
     # np.resize fills the last block with repeats, whose steps are cut off at the end.
     picked = np.resize(batches, (blocks, rows))
     Xs, ys = X.take(picked, axis=0), y.take(picked)
-    pulls = Xs * np.resize(rates, (blocks, per_block)).repeat(size, axis=1)[:, :, None]
-    batch_of = np.arange(rows) // size
-    earlier = (batch_of[:, None] > batch_of).astype(float) if per_block > 1 > 1 / size else None
+    rate = float(rates[0])
+    if (rates != rate).any():  # a step at any rate is a step at rate 1 on rows scaled by its root
+        roots = np.sqrt(np.resize(rates, (blocks, per_block))).repeat(size, axis=1)
+        Xs, ys, rate = Xs * roots[:, :, None], ys * roots, 1.0
+    if per_block > 1:
+        batch_of = np.arange(rows) // size
+        earlier = (batch_of[:, None] > batch_of).astype(float).T
+        coupling = np.zeros((rows, rows), order="F")
 
     starts = [theta]
-    for block, pull, r in zip(Xs, pulls, ys, strict=True):
-        # BLAS reads columns first, hence the transposes. It overwrites r, which starts as y.
-        dgemv(1.0, block.T, theta, -1.0, r, 0, 1, 0, 1, 1, 1)
+    # BLAS reads columns first, hence the transposes. It overwrites r, which starts as y.
+    for block, r in zip(Xs.transpose(0, 2, 1), ys, strict=True):
+        dgemv(1.0, block, theta, -1.0, r, 0, 1, 0, 1, 1, 1)
         if per_block > 1:
-            coupling = block.dot(pull.T)
-            if earlier is not None:
+            dsyrk(rate, block, 0.0, coupling, 1, 0, 1)
+            if size > 1:
                 coupling *= earlier
-            dtrsv(coupling.T, r, 1, 0, 0, 1, 1, 1)
-        theta = dgemv(-1.0, pull.T, r, 1.0, theta)
+            dtrsv(coupling, r, 1, 0, 0, 1, 1, 1)
+        theta = dgemv(-rate, block, r, 1.0, theta)
         starts.append(theta)
 
     corners = np.array(starts)
     if per_block == 1:
         return corners[1:]
-    pulls *= ys[:, :, None]
-    moves = pulls if size == 1 else pulls.reshape(blocks, per_block, size, -1).sum(axis=2)
-    path: Array = corners[:-1, None] - moves.cumsum(axis=1)
-    return path.reshape(-1, len(theta))[:steps]
+    # Fill in the steps between the corners, for all blocks at once: cumsum takes thrice as long.
+    path = np.multiply(Xs.transpose(1, 2, 0), -rate * ys.T[:, None], order="C")
+    if size > 1:
+        path = path.reshape(per_block, size, -1, blocks).sum(axis=1)
+    path[0] += corners[:-1].T
+    for before, after in pairwise(path):
+        after += before
+    return np.asarray(path.transpose(1, 2, 0).reshape(len(theta), -1).T[:steps])
 
 
 def deal(m: int, size: int, epochs: int, rng: np.random.Generator | None) -> Indices:

@@ -28,8 +28,9 @@ class Walk:
         self.excess = float(bowl.excess(start))
         # What "a large loss" is measured against, even for a start at the minimum.
         self.scale = max(self.excess, float(bowl.excess(0 * start))) + bowl.floor
-        self._stride = 1
-        self._pieces = [(np.zeros(1, np.intp), start[None], np.array([self.excess]))]
+        # Row i holds step i · stride. Filled in place, as fresh memory costs more than the steps.
+        self._path, self._losses = start[None].copy(), np.array([self.excess + bowl.floor])
+        self._stride, self._most = 1, max(min(MOST_ROWS, MOST_NUMBERS // len(start)), 3)
 
     @property
     def epoch(self) -> int:
@@ -37,30 +38,34 @@ class Walk:
 
     def advance(self, epochs: int, rate: float, decay: float, goal: float = -1.0) -> None:
         """Run more epochs, or fewer if one of them ends with an excess loss of `goal` or less."""
+        if goal < 0:
+            self._reserve((self.step + epochs * self.per_epoch) // self._stride + 2)
         with np.errstate(over="ignore", invalid="ignore"):
             for path in self._paths(epochs, rate, decay):
                 excess = self.bowl.excess(path)
-                steps = np.arange(self.step + 1, self.step + 1 + len(path))
                 end = len(path)
                 if not (sane := excess <= min(HOPELESS * self.scale, 1e300)).all():
                     end = int(sane.argmin())
                     end += bool(np.isfinite(excess[end]))
                     self.overflowed = True
                 elif (close := np.flatnonzero(excess <= goal)).size:
-                    arrived = close[steps[close] % self.per_epoch == 0]
+                    arrived = close[(self.step + 1 + close) % self.per_epoch == 0]
                     end = int(arrived[0]) + 1 if arrived.size else end
                 if end:
-                    self._record(steps[:end], path[:end], excess[:end])
+                    self._record(path[:end], excess[:end])
                 if self.overflowed or (self.excess <= goal and self.step % self.per_epoch == 0):
                     return
 
     def trail(self) -> tuple[Indices, Array, Array]:
         """The step numbers that were kept, θ at each, and the MSE at each."""
-        pieces = list(self._pieces)
-        if self.step % self._stride:
-            pieces.append((np.array([self.step]), self.theta[None], np.array([self.excess])))
-        steps, path, excess = map(np.concatenate, zip(*pieces, strict=True))
-        return steps, path, excess + self.bowl.floor
+        steps = np.arange(0, self.step + self._stride, self._stride)
+        steps[-1] = self.step
+        path, losses = self._path[: len(steps)], self._losses[: len(steps)]
+        if self.step % self._stride or 2 * len(path) < len(self._path):
+            # Copies, so that the last row stays as it is and a short run holds no long buffer.
+            path = np.vstack([path[: len(steps) - 1], self.theta])
+            losses = np.append(losses[: len(steps) - 1], self.excess + self.bowl.floor)
+        return steps, path, losses
 
     def safe_rate(self) -> float:
         """A rate at which no possible batch overshoots: 1 over a bound on its curvature."""
@@ -94,13 +99,20 @@ class Walk:
                 piece = slice(at, at + count)
                 yield mini_batch_steps(*self._padded, self.theta, batches[piece], shares[piece])
 
-    def _record(self, steps: Indices, path: Array, excess: Array) -> None:
-        self.step, self.theta, self.excess = int(steps[-1]), path[-1].copy(), float(excess[-1])
-        self._pieces.append(self._thin(steps, path, excess))
-        while self.step // self._stride + 2 > max(min(MOST_ROWS, MOST_NUMBERS // path.shape[1]), 3):
+    def _record(self, path: Array, excess: Array) -> None:
+        first, self.step = self.step + 1, self.step + len(path)
+        self.theta, self.excess = path[-1].copy(), float(excess[-1])
+        while self.step // self._stride + 2 > self._most:
             self._stride *= 2
-            self._pieces = [self._thin(*piece) for piece in self._pieces]
+            self._path, self._losses = self._path[::2], self._losses[::2]
+        rows = slice(-(-first // self._stride), self.step // self._stride + 1)
+        kept = slice(-first % self._stride, None, self._stride)
+        self._reserve(rows.stop)
+        self._path[rows], self._losses[rows] = path[kept], excess[kept] + self.bowl.floor
 
-    def _thin(self, steps: Indices, path: Array, excess: Array) -> tuple[Indices, Array, Array]:
-        keep = slice(None) if self._stride == 1 else steps % self._stride == 0
-        return steps[keep], path[keep], excess[keep]
+    def _reserve(self, rows: int) -> None:
+        if (have := len(self._path)) < min(rows, self._most):
+            rows = min(max(rows, 2 * have), self._most)
+            path, losses = np.empty((rows, len(self.theta)), order="F"), np.empty(rows)
+            path[:have], losses[:have] = self._path, self._losses
+            self._path, self._losses = path, losses
