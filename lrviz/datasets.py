@@ -37,4 +37,4 @@ def penguins() -> "pd.DataFrame":
 def _read(name: str) -> "pd.DataFrame":
     import pandas as pd  # here, so that a script that only solves never loads it
 
-    return pd.read_csv(Path(__file__).parent / "data" / name, float_precision="round_trip")
+    return pd.read_csv(Path(__file__).parent / "data" / name)

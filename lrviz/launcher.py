@@ -73,7 +73,8 @@ def main(argv: list[str] | None = None) -> None:
         "--LabApp.extension_manager=readonly",
     ]
     given = {option.partition("=")[0] for option in options}
-    LabApp.launch_instance([o for o in ours if o.partition("=")[0] not in given] + options)
+    ours = [option for option in ours if option.partition("=")[0] not in given]
+    LabApp.launch_instance(ours + options)  # type: ignore[no-untyped-call]
 
 
 def _split(words: list[str], flags: set[str]) -> tuple[list[str], list[str]]:

@@ -11,7 +11,7 @@ from typing import Any
 import numpy as np
 
 from lrviz.exercises import descending, fitting, practice
-from lrviz.exercises.exercise import SAYINGS, Exercise
+from lrviz.exercises.exercise import CLUES, SAYINGS, Exercise
 
 EXERCISES = {e.name: e for e in (*fitting.EXERCISES, *descending.EXERCISES, *practice.EXERCISES)}
 
@@ -51,7 +51,8 @@ def _judge(exercise: Exercise, answer: Any) -> tuple[str, str, list[tuple[str, s
     if exercise.inputs and not callable(answer):
         return "wrong kind", "Pass the function itself, with no brackets after its name.", []
     if not exercise.inputs and not (isinstance(answer, Real) and 0 < float(answer) < np.inf):
-        return "wrong kind", f"The answer is one positive number, not {_show(answer)}.", []
+        found = "text in quotes" if isinstance(answer, str) else _show(answer)
+        return "wrong kind", f"The answer is one positive number, not {found}.", []
 
     for arguments in exercise.inputs or [{}]:
         shown = [(f"{name} =", _show(value)) for name, value in arguments.items()]
@@ -69,6 +70,12 @@ def _judge(exercise: Exercise, answer: Any) -> tuple[str, str, list[tuple[str, s
         expected, theirs = _run(exercise, exercise.reference, arguments), result
         if exercise.describe:
             theirs = _run(exercise, (lambda *_, r=result: r) if arguments else result, arguments)
+            if theirs is None:
+                return (
+                    "wrong kind",
+                    "Check what the task asks you to return.",
+                    [*shown, ("yours", _show(result))],
+                )
         shown += [("expected", _show(expected))] * bool(arguments or exercise.describe)
         shown += [("yours", _show(theirs))]
         for name, before in arguments.items():
@@ -116,6 +123,8 @@ def _same(theirs: Any, expected: Any, exact: bool) -> bool:
     try:
         if isinstance(expected, tuple):
             return all(_same(a, b, exact) for a, b in zip(theirs, expected, strict=True))
+        if isinstance(theirs, tuple):  # such as (b, w) for θ
+            theirs = np.hstack(theirs)
         a, b = np.squeeze(np.asarray(theirs, float)), np.squeeze(expected)
     except (TypeError, ValueError):
         return False
@@ -125,7 +134,8 @@ def _same(theirs: Any, expected: Any, exact: bool) -> bool:
 def _trouble(error: Exception, answer: Any, arguments: dict[str, Any]) -> str:
     if not _own_line(error, answer) and isinstance(error, TypeError):
         return f"Your function must take ({', '.join(arguments)}). Python says: {error}."
-    return f"Your function raised {type(error).__name__}: {error}"
+    clue = next((clue for sign, clue in CLUES.items() if sign in str(error)), "")
+    return f"{clue} Your function raised {type(error).__name__}: {error}".strip()
 
 
 def _own_line(error: Exception, answer: Any) -> list[tuple[str, str]]:

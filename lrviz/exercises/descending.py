@@ -33,7 +33,7 @@ def step(
 
 
 def curvatures(X: Array) -> Array:
-    return np.linalg.eigvalsh(X.T @ X / len(X))
+    return np.asarray(np.linalg.eigvalsh(X.T @ X / len(X)), float)
 
 
 def epoch(
@@ -48,6 +48,8 @@ def epoch(
 
 
 def batches(m: int, size: int, epochs: int, rng: np.random.Generator, slip: str = "") -> list[Any]:
+    if slip == "draw":
+        return list(rng.integers(m, size=(epochs * -(-m // size), size)))
     order = rng.permutation(m)
     end = m - m % size if slip == "drop" else m
     dealt = []
@@ -58,17 +60,19 @@ def batches(m: int, size: int, epochs: int, rng: np.random.Generator, slip: str 
     return dealt
 
 
-def describe_batches(dealt: Any, m: int, epochs: int, **_: Any) -> str:
+def describe_batches(dealt: Any, m: int, batch_size: int, epochs: int, **_: Any) -> str:
     """Any fair shuffle is right, so the check looks at what the batches do, not what they are."""
     lists = [np.ravel(batch).tolist() for batch in dealt]
     rows = [row for batch in lists for row in batch]
     each = len(rows) // epochs
-    orders = {tuple(rows[e * each : (e + 1) * each]) for e in range(epochs)}
+    orders = [rows[e * each : (e + 1) * each] for e in range(epochs)]
     whole = all(sorted(order) == list(range(m)) for order in orders)
+    cuts = range(0, each, batch_size)
+    groupings = {frozenset(frozenset(o[i : i + batch_size]) for i in cuts) for o in orders}
     return (
         f"batches of sizes {[len(batch) for batch in lists]}\n"
         f"{'each epoch visits every row once' if whole else 'an epoch misses some rows'}\n"
-        f"{'a new order in each epoch' if len(orders) == epochs else 'an order is used again'}"
+        f"{'each epoch has new' if len(groupings) == epochs else 'epochs repeat the same'} batches"
     )
 
 
@@ -141,6 +145,11 @@ EXERCISES = [
                 lambda x, y, w, b, alpha: (step(x, y, w, b, alpha)[0], b),
                 "b never moves. It has a slope too.",
             ),
+            Mistake(
+                "no x",
+                lambda x, y, w, b, alpha: np.subtract((w, b), alpha * np.mean(w * x + b - y)),
+                "The slope for w is the mean of the residuals times x.",
+            ),
             Mistake("swapped", lambda *a: step(*a)[::-1], "Return w first, then b."),
         ],
         [
@@ -159,6 +168,7 @@ EXERCISES = [
                 lambda X: 1 / curvatures(X)[-1],
                 "1/λmax is where the zigzag begins. Descent converges up to twice that.",
             ),
+            Mistake("fixed m", lambda X: 2 / curvatures(X)[-1] * 6 / len(X)),
             Mistake(
                 "smallest eigenvalue",
                 lambda X: 2 / curvatures(X)[0],
@@ -191,6 +201,13 @@ EXERCISES = [
                 "Each step uses all the rows. Use only the batch's.",
             ),
             Mistake(
+                "early return",
+                lambda X, y, t, alpha, size, order: epoch(
+                    X[order[:size]], y[order[:size]], t, alpha, size, np.arange(size)
+                ),
+                "It stops after the first batch. Is the return inside the loop?",
+            ),
+            Mistake(
                 "order ignored",
                 lambda X, y, t, alpha, size, _: epoch(X, y, t, alpha, size, np.arange(len(y))),
                 "It takes the rows as they are stored. Take them as they come in order.",
@@ -209,18 +226,21 @@ EXERCISES = [
             Mistake(
                 "no reshuffle",
                 partial(batches, slip="once"),
-                "Every epoch has the same order. Shuffle inside the loop over epochs; if you do "
-                "shuffle in place there, copy each batch, since a slice is only a view.",
+                "Every epoch has the same batches. Shuffle all the rows for each epoch; if you "
+                "shuffle in place, copy each batch, since a slice is only a view.",
             ),
             Mistake(
                 "dropped last batch",
                 partial(batches, slip="drop"),
                 "The short last batch of each epoch is dropped.",
             ),
-            Mistake(
-                "with replacement",
-                partial(batches, slip="replace"),
-                "Rows are drawn with replacement, so some come twice and others never.",
+            *(
+                Mistake(
+                    "with replacement",
+                    partial(batches, slip=slip),
+                    "Rows are drawn afresh, so some come twice in an epoch and others never.",
+                )
+                for slip in ("replace", "draw")
             ),
         ],
         [

@@ -15,9 +15,16 @@ SAYINGS = {
     "missing 1/m": "It adds up over the samples but does not divide by their number.",
     "factor of 2": "It is off by a factor of 2. Differentiating a square brings down a 2: "
     "the MSE keeps it, and the ½ in J cancels it.",
+    "fixed m": "It divides by the lesson's m = 6. Take m from the function's own input.",
     "forgotten intercept": "The intercept is left out.",
     "broadcasting": "An array of shape (m, 1) met one of shape (m,), and NumPy stretched both "
     "to m by m. Flatten the column first, with np.ravel.",
+}
+# What NumPy's more cryptic errors usually mean here, by a phrase that they contain.
+CLUES = {
+    "bitwise_xor": "Python writes a power as **, not ^.",
+    "matmul": "The two sides of an @ do not fit. Is the column of ones or a .T missing?",
+    "could not be broadcast": "Two shapes do not fit. A matrix product is @, not *.",
 }
 
 

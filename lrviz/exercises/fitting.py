@@ -14,7 +14,7 @@ def best_theta(features: Array, y: Array, fit_intercept: bool = True) -> Array:
 
 
 PAIRS = [
-    floats(y=[1, 2, 6], y_pred=[2, 0, 9]),
+    floats(y=[1, 2, 6], y_pred=[5, 1, 7]),
     {"y": noise(5), "y_pred": noise(6)[:5]},
     {"y": noise(8), "y_pred": noise(9)[:8]},
 ]
@@ -75,19 +75,31 @@ EXERCISES = [
                 lambda y, p: np.mean(np.abs(np.ravel(p) - y)),
                 "That is the mean absolute error. Square the residuals.",
             ),
-            Mistake("broadcasting", lambda y, p: np.mean((p - y) ** 2)),
+            Mistake("no mean", lambda y, p: (np.ravel(p) - y) ** 2, "Average those squares."),
+            Mistake(
+                "variance",
+                lambda y, p: np.var(np.ravel(p) - y),
+                "That is the residuals' variance, which takes away their mean first.",
+            ),
+            *(
+                Mistake("broadcasting", lambda y, p, add=add: add((p - y) ** 2) / len(y))
+                for add in (sum, np.sum, lambda squares: np.mean(squares) * len(squares))
+            ),
         ],
-        [*PAIRS, floats(y=[1, 2, 6], y_pred=[[2], [0], [9]])],
+        [*PAIRS, floats(y=[1, 2, 6], y_pred=[[5], [1], [7]])],
     ),
     Exercise(
         "r2",
         r2,
         [
             Mistake("no 1 minus", lambda y, p: 1 - r2(y, p), "That is the ratio. Take it from 1."),
-            Mistake(
-                "missing 1/m",
-                lambda y, p: 1 - (1 - r2(y, p)) * len(y),
-                "It divides a sum by a mean. Use two sums or two means.",
+            *(
+                Mistake(
+                    "missing 1/m",
+                    lambda y, p, power=power: 1 - (1 - r2(y, p)) * len(y) ** power,
+                    "It mixes a sum with a mean. Use two sums or two means.",
+                )
+                for power in (1, -1)
             ),
             Mistake(
                 "wrong baseline",
@@ -109,6 +121,7 @@ EXERCISES = [
             Mistake("flipped sign", lambda X, y, theta: 2 * X.T @ (y - X @ theta) / len(y)),
             Mistake("missing 1/m", lambda X, y, theta: 2 * X.T @ (X @ theta - y)),
             Mistake("factor of 2", lambda X, y, theta: X.T @ (X @ theta - y) / len(y)),
+            Mistake("fixed m", lambda X, y, theta: 2 * X.T @ (X @ theta - y) / 6),
             Mistake(
                 "missing 2/m",
                 lambda X, y, theta: X.T @ (X @ theta - y),

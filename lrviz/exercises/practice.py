@@ -5,6 +5,7 @@ from functools import cache
 import numpy as np
 
 from lrviz.datasets import california_housing
+from lrviz.exercises.descending import curvatures
 from lrviz.exercises.exercise import Exercise, Mistake, floats, noise, with_ones
 from lrviz.maths.exact import solve
 from lrviz.maths.inputs import Array
@@ -62,6 +63,11 @@ EXERCISES = [
                 "One mean and sd serve all the columns. Each needs its own: pass axis=0.",
             ),
             Mistake(
+                "brackets",
+                lambda a, b: (a - a.mean(0) / a.std(0), b - a.mean(0) / a.std(0)),
+                "It divides only the mean by the sd. Subtract first, inside brackets.",
+            ),
+            Mistake(
                 "variance",
                 lambda a, b: (scaled(a, a) / a.std(0), scaled(b, a) / a.std(0)),
                 "It divides by the variance. Divide by the standard deviation.",
@@ -115,6 +121,11 @@ EXERCISES = [
                 "typical row",
                 lambda X: 2 / (X**2).sum(axis=1).mean(),
                 "That suits the average row. The longest row sets the limit.",
+            ),
+            Mistake(
+                "batch limit",
+                lambda X: 2 / curvatures(X)[-1],
+                "That is the limit for batch descent. SGD meets each row on its own.",
             ),
             Mistake(
                 "not squared",

@@ -54,10 +54,11 @@ def ball(step: Callable[..., float] | None = None) -> Figure:
                 mk.label(curve, "start", [start, e[0]], MODEL, (18 if start > 0 else -18, 10)),
             ],
             loss: mk.route(mk.xy(steps, e), steps, MODEL),
-            gauge: parts.gauge_needle(gauge, rate, MODEL),
         }
         caption = f"α = {rate:g}: {_regime(rate, w)}"
-        if step is not None:
+        if step is None:  # the exercise comes first, and the gauge would give the lesson away
+            marks[gauge] = parts.gauge_needle(gauge, rate, MODEL)
+        else:
             theirs, trouble = parts.their_path(
                 lambda at: step(float(at[0]), rate, slope), first, STEPS
             )
@@ -73,7 +74,9 @@ def ball(step: Callable[..., float] | None = None) -> Figure:
             "the start", curve, [start, e[0]], MODEL, lambda w, _: {"start": round(w, 1)}
         )
         title = "Descent on a parabola"
-        return Scene(marks, title, caption, 382, readouts, [handle], f"α = {rate:g}")
+        return Scene(
+            marks, title, caption, 330 if step else 382, readouts, [handle], f"α = {rate:g}"
+        )
 
     rates = {
         "too small": 0.001,
@@ -86,7 +89,8 @@ def ball(step: Callable[..., float] | None = None) -> Figure:
         "learning_rate": rate_slider(0.09 if step is None else 0.01, 0.001, 0.25, [0.095, 0.105]),
         "start": slider(11 if step is None else 7, -12, 14, 0.1, "start w"),
     }
-    return Figure(draw, controls, {name: {"learning_rate": rate} for name, rate in rates.items()})
+    presets = {name: {"learning_rate": rate} for name, rate in rates.items()}
+    return Figure(draw, controls, None if step else presets)
 
 
 def _regime(rate: float, w: Array) -> str:
@@ -95,14 +99,13 @@ def _regime(rate: float, w: Array) -> str:
     if abs(w[0] - PARABOLA.bottom[0]) < 1e-12:
         return "it starts at the minimum, where the slope is zero, so it stays."
     if factor > 0:
-        pace = "too slowly to arrive" if factor**STEPS > 0.01 else "and converges"
-        return f"it creeps down one side, {pace} in {STEPS} steps. {each}"
+        pace = "too slowly to arrive" if factor**STEPS > 0.01 else "and is close"
+        return f"it creeps down one side, {pace} within {STEPS} steps. {each}"
     if factor == 0:
         return f"it lands on the minimum in one step. {each}"
     if factor > -1:
         return f"it overshoots, but converges, zigzagging from side to side. {each}"
     if factor == -1:
         return f"it bounces between two points for ever. {each}"
-    return (
-        f"it diverges and leaves the frame, as each step overshoots by more than it gains. {each}"
-    )
+    gone = " and leaves the frame" if abs(w[-1]) > 16 else ""
+    return f"it diverges{gone}, as each step overshoots by more than it gains. {each}"

@@ -32,7 +32,7 @@ def fit_by_hand() -> Figure:
         marks = [
             mk.line(mk.segments(POINTS, mk.xy(X, predicted)), ERROR, 2),
             mk.line(mk.model_lines(panel, [b, w]), MODEL, 3),
-            mk.dots([[0, b], tilt], MODEL, 12),
+            mk.dots(np.array([[0, b], tilt]), MODEL, 12),
             mk.label(panel, equation(b, w), [0.1, 5], MODEL, (8, 0), 19),
             mk.label(panel, "lift", [0, b], MODEL, (12, 22)),
             mk.label(panel, "tilt", tilt, MODEL, (0, 26)),

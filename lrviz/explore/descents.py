@@ -102,31 +102,37 @@ def batch_descent(
     y: ArrayLike,
     *,
     start: ArrayLike | None = None,
+    steps: int = 100,
     step: Callable[..., Any] | None = None,
 ) -> Figure:
-    """100 steps of batch descent on one feature, with the limit on α marked.
+    """Batch descent on one feature, with the limit on α marked.
 
     A `step(x, y, w, b, alpha)` of yours, returning the new (w, b), runs beside it.
     """
     data = parts.one_feature(x, y)
-    stage = Stage(data, "y", None, parameters(start, 1), epochs=100, seed=0, unit="step")
+    stage = Stage(data, "y", None, parameters(start, 1), whole(steps, "steps"), seed=0, unit="step")
     limit = stage.bowl.limit
     notes = f"1/λmax = {limit / 2:.3g}", f"limit 2/λmax = {limit:.3g}"
     gauge = parts.rate_gauge(334, float(f"{limit / 100:.1g}"), limit, notes)
 
     def draw(learning_rate: float, start: Any) -> Scene:
         scene = stage.draw(learning_rate, stage.m, start, step=step)
+        if step:  # the exercise comes first, and the gauge would give the lesson away
+            return scene
         scene.marks[gauge] = parts.gauge_needle(gauge, learning_rate, BATCH)
         return replace(scene, height=386)
 
     rates = {"smooth": two_digits(0.45 * limit), **_rates(limit)}
+    close = [two_digits(share * limit) for share in (0.93, 0.97, 1.04)]
     first = rates["zigzag" if step is None else "smooth"]
     controls = {
-        "learning_rate": rate_slider(first, *gauge.xlim, rates.values()),
+        "learning_rate": rate_slider(first, *gauge.xlim, [*rates.values(), *close]),
         "start": Dragged(value=tuple(stage.start)),
     }
-    in_order = sorted(rates, key=rates.__getitem__)
-    return Figure(draw, controls, {name: {"learning_rate": rates[name]} for name in in_order})
+    presets = {
+        name: {"learning_rate": rates[name]} for name in sorted(rates, key=rates.__getitem__)
+    }
+    return Figure(draw, controls, None if step else presets)
 
 
 def _rates(limit: float) -> dict[str, float]:

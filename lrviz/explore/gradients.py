@@ -21,7 +21,7 @@ def slices(x: ArrayLike, y: ArrayLike) -> Figure:
     data = parts.one_feature(x, y)
     bowl = solve(data.X, data.y).bowl()
     labels = "bias b", "weight w", "Drag the point"
-    valley = parts.bowl_panel(parts.LEFT, bowl, -bowl.bottom, labels)
+    valley = parts.bowl_panel(parts.LEFT, bowl, -0.8 * bowl.bottom, labels)
     valley.still += mk.cross(valley, bowl.bottom)
     limits = valley.xlim, valley.ylim
     top = 0.25 * float(bowl.mse(np.transpose(limits)).max())
@@ -55,16 +55,18 @@ def slices(x: ArrayLike, y: ArrayLike) -> Figure:
                 mk.line(mk.xy(along, bowl.mse(thetas) / 2), BOWL, 3),
                 mk.line(mk.xy(at[j] + run, height + gradient[j] * run), GRADIENT, 3),
                 mk.dots([at[j], height], MODEL, 13),
-                mk.label(cut, words, [np.mean(cut.xlim), top], GRADIENT, (0, 14), 17),
+                mk.label(cut, words, [sum(cut.xlim) / 2, top], GRADIENT, (0, 14), 17),
             ]
         caption = (
             f"The slopes of the two slices make the gradient, ({gradient[0]:.2f}, "
             f"{gradient[1]:.2f}). It points uphill, at a right angle to the contour it starts on."
         ).replace("-", "−")
+        if np.abs(gradient).max() < 0.005:
+            caption = "Both slices are level and the gradient is zero: this is the minimum."
         handle = parts.parameter_handle(valley, at, MODEL, lambda *to: {"theta": to})
         return Scene(marks, "Partial derivatives", caption, 335, handles=[handle])
 
-    return Figure(draw, {"theta": Dragged(value=tuple(bowl.bottom * [1.6, 1.85]))})
+    return Figure(draw, {"theta": Dragged(value=tuple(bowl.bottom * [0.2, 1.9]))})
 
 
 def fan(x: ArrayLike, y: ArrayLike, *, seed: int = 0) -> Figure:
@@ -103,9 +105,9 @@ def fan(x: ArrayLike, y: ArrayLike, *, seed: int = 0) -> Figure:
             chart: [mk.dots([size, relative], colour, 13)],
         }
         caption = (
-            f"B = {size}: each thin arrow is one batch's step, and the thick one is the step of the "
-            f"true gradient. These 30 estimates miss it by {spread:.2f} (root mean square), "
-            f"beside its own length of {np.hypot(*true):.2f}."
+            f"B = {size}: each thin arrow is one batch's step, and the thick one is the step of "
+            f"the true gradient, whose length is {np.hypot(*true):.2f}. These 30 estimates of "
+            f"that gradient have a spread of {spread:.2f}."
         )
         handle = parts.parameter_handle(valley, at, INK, lambda *to: {"theta": to})
         return Scene(marks, "A fan of gradients", caption, 370, handles=[handle])

@@ -1,45 +1,55 @@
 """Say in words what a run did."""
 
+import numpy as np
+
 from lrviz.maths.descent import judge, working_rate
+from lrviz.maths.inputs import Array
 from lrviz.maths.walk import Walk
 
+RAVINE = "it crawls along a narrow ravine, which standardising the features may widen"
+SLOW = "it heads downhill, but too slowly to arrive"
 
-def narrate(walk: Walk, rate: float, decay: float) -> str:
+
+def narrate(walk: Walk, losses: Array, rate: float, decay: float) -> str:
     bowl, batch = walk.bowl, walk.size == walk.m
     if judge(walk, rate, decay) == "diverged":
-        cause = "a batch can overshoot by more than it gains"
+        cause = f"a step on one {'row' if walk.size == 1 else 'batch'} can overshoot wildly"
         if batch:
             cause = f"α is past the limit of {bowl.limit:.3g}, so each swing is wider than the last"
         return f"it diverges, because {cause}. A rate of {working_rate(walk):.2g} is safe."
 
-    _, _, losses = walk.trail()
-    start = losses[0] - bowl.floor
-    near = walk.excess <= max(0.01 * bowl.floor, 1e-9 * start)
-    # What is left of the error in the flattest direction, had there been no noise.
-    pace = sum(rate / (1 + decay * epoch) for epoch in range(walk.epoch))
-    arrived = pace * walk.per_epoch * bowl.flattest > 3
-    ending = (
-        f"MSE {losses[-1]:.4g} after {walk.step:,} steps; the lowest possible is {bowl.floor:.4g}."
-    )
-    if batch and rate >= bowl.limit * (1 - 1e-12) and not decay:
-        story = "it is at the limit, and bounces for ever"
-    elif batch and rate > bowl.limit / 2:
-        story = "it overshoots, but converges" if near else "it zigzags, but is converging"
-    elif not batch and losses.max() > 10 * walk.scale:
-        story = "some batches throw it far off course" + ", though it finds its way back" * near
-    elif not batch and arrived:
-        story = (
-            "the shrinking rate calms the jitter"
-            if decay
-            else "it reaches the bottom, then jitters "
-            + ("a little" if near else "in a noise ball")
-        )
-    elif near:
-        story = (
-            "it slides smoothly down and converges" if batch else "it wanders down to the bottom"
-        )
-    elif bowl.condition > 1000:
-        story = "it crawls along a narrow ravine, which standardising the features may widen"
+    # A noisy run's last step is luck, so it is judged by its last third.
+    late = losses[-1:] if batch else losses[2 * len(losses) // 3 :]
+    near = bool(late.mean() - bowl.floor <= max(0.01 * bowl.floor, 1e-9 * losses[0]))
+    rates = rate / (1 + decay * np.arange(walk.epoch))
+    short = RAVINE if bowl.condition > 1000 else SLOW
+    if not batch:
+        story = _noisy_story(walk, losses, rates, near) or short
+        ending = f"Late in the run its MSE averages {late.mean():.4g}"
     else:
-        story = "it heads downhill, but too slowly to arrive"
-    return f"{story}. {ending}"
+        story = _smooth_story(rates / bowl.limit, near) or short
+        ending = f"After {walk.step:,} steps its MSE is {losses[-1]:.4g}"
+    return f"{story}. {ending}; the lowest possible is {bowl.floor:.4g}."
+
+
+def _smooth_story(shares: Array, near: bool) -> str:
+    """`shares` are the rates of successive steps, as shares of the limit."""
+    if shares[-1] >= 1 - 1e-12:
+        return "it is at the limit, and bounces for ever"
+    if shares[0] > 1:
+        return "it starts past the limit, until decay brings α back under it"
+    if shares[-1] > 0.5:
+        return "it overshoots, but converges" if near else "it zigzags, but is converging"
+    return "it slides down and converges" * near
+
+
+def _noisy_story(walk: Walk, losses: Array, rates: Array, near: bool) -> str:
+    # Noise aside, the flattest direction has shrunk by a factor of e to this power.
+    arrived = rates.sum() * walk.per_epoch * walk.bowl.flattest > 3
+    if len(walk.theta) > 2 and (losses > 5 * np.minimum.accumulate(losses) + 0.2 * losses[0]).any():
+        return "its loss leaps whenever an extreme row throws it off course"
+    if arrived and rates[-1] < rates[0]:
+        return "it reaches the bottom, and the shrinking rate calms its jitter"
+    if near:
+        return "it wanders down to the bottom, and jitters only a little"
+    return "it reaches the bottom, then wanders in a noise ball" * bool(arrived)

@@ -24,11 +24,11 @@ def bowl_panel(box: Box, bowl: Bowl, start: Array, labels: tuple[str, str, str])
     """Contours, framed to hold the start, the minimum, and room to overshoot it."""
     gap = start - bowl.bottom
     spread = np.sqrt(max(bowl.floor, 1e-12) / np.maximum((bowl.root**2).sum(axis=0), 1e-100))
-    half = 1.2 * np.where(gap.any(), np.abs(gap), spread)
+    half = 0.98 * np.where(gap.any(), np.abs(gap), spread)
     # One scale for both axes keeps right angles true, unless it would flatten the picture.
     if half.min() == 0 or 0.02 < spread[0] / spread[1] < 50:
         half = np.multiply(box[2:], max(half / box[2:]))
-    low, high = bowl.bottom + 0.15 * gap - half, bowl.bottom + 0.15 * gap + half
+    low, high = bowl.bottom + 0.25 * gap - half, bowl.bottom + 0.25 * gap + half
     panel = Panel(box, (low[0], high[0]), (low[1], high[1]), *labels)
     top = bowl.excess(np.array([low, high, [low[0], high[1]]])).max()
     panel.still += mk.contours(panel, bowl, mk.ladder_of_levels(0.8 * top))

@@ -51,8 +51,10 @@ def race(x: ArrayLike, y: ArrayLike, *, seed: int = 0) -> Figure:
             key = f"{name}, B = {size}"
             marks[chart].append(mk.label(chart, key, corner, colour, (-1, 66 - 19 * lane)))
             cost = f"{seen[last]:,} samples" if count_updates else f"{last:,} updates"
-            ending = "diverges" if losses[last] > 100 * losses[0] else f"MSE {losses[last]:.3g}"
-            results.append(f"{name}, {cost}, {ending}")
+            lost = losses[last] > 100 * losses[0]
+            results.append(
+                f"{name}, " + ("diverged" if lost else f"{cost}, MSE {losses[last]:.3g}")
+            )
         caption = f"α = {rate:g}, {budget:,} {unit} each: {'; '.join(results)}."
         readouts = [f"{unit}: {tick:,}" for tick in ticks.tolist()]
         return Scene(marks, "A race", caption, 370, readouts, settings=f"α = {rate:g}")

@@ -1,5 +1,7 @@
 """Lesson 7: the two things that stretch a bowl, unequal scales and correlation."""
 
+from bisect import bisect
+
 import numpy as np
 from numpy.typing import ArrayLike
 
@@ -35,11 +37,11 @@ def scaling(X: ArrayLike, y: ArrayLike) -> Figure:
 
     def plan(bowl: Bowl) -> tuple[float, int]:
         """A rate near the limit, and the steps until the flattest direction has 0.1% to go."""
-        rate = min(0.85 * bowl.limit, 2 / (bowl.steepest + bowl.flattest))
+        rate = min(0.95 * bowl.limit, 2 / (bowl.steepest + bowl.flattest))
         return rate, int(np.ceil(np.log(0.001) / np.log1p(-min(rate * bowl.flattest, 0.9999))))
 
     first, second = data.names
-    scatter = Panel(parts.LEFT, (-3, 3), (-3, 3), first, second, "Features, to one scale")
+    scatter = Panel(parts.LEFT, (-3, 3), (-3, 3), first, second, "Centred, in a shared unit")
     middle = (morphed(0)[0].bottom + morphed(1)[0].bottom) / 2
     (x0, y0), (x1, y1) = middle - 1.2, middle + 1.2
     valley = Panel(parts.MIDDLE, (x0, x1), (y0, y1), "weight 1, rescaled", "weight 2, rescaled")
@@ -47,7 +49,11 @@ def scaling(X: ArrayLike, y: ArrayLike) -> Figure:
     amounts = np.linspace(0, 1, 41)
     counts = [plan(morphed(amount)[0])[1] for amount in amounts]
     chart = Panel(parts.RIGHT, (-0.05, 1.05), (1, 3 * max(counts)), ylog=True)
-    chart.xlabel, chart.ylabel, chart.title = "0 raw, 1 standardised", "steps", "Steps to arrive"
+    chart.xlabel, chart.ylabel, chart.title = (
+        "0 raw scales, 1 standardised",
+        "steps",
+        "Steps to arrive",
+    )
     chart.still.append(mk.line(mk.xy(amounts, counts), BOWL, 3))
 
     def draw(standardized: float) -> Scene:
@@ -64,22 +70,20 @@ def scaling(X: ArrayLike, y: ArrayLike) -> Figure:
             ],
         }
         marks[valley].append(mk.label(valley, "start", path[0], INK, (0, 16)))
-        shape = (
-            "a narrow ravine"
-            if bowl.condition > 30
-            else "oval"
-            if bowl.condition > 6
-            else "round enough"
-        )
+        shape = ("round enough", "oval", "a narrow ravine")[bisect([6, 30], bowl.condition)]
         caption = (
             f"The condition number is {bowl.condition:,.1f}: the bowl is {shape}. With α near "
             f"its limit, descent takes {needed:,} steps to cover 99.9% of the way."
         ) + f" The first {MOST_STEPS:,} are drawn." * (needed > MOST_STEPS)
         settings = f"{standardized:.0%} standardised"
-        return Scene(marks, "From raw to standardised", caption, 335, readouts, settings=settings)
+        return Scene(
+            marks, "From raw scales to standardised", caption, 335, readouts, settings=settings
+        )
 
-    presets = {"raw": {"standardized": 0}, "standardised": {"standardized": 1}}
-    return Figure(draw, {"standardized": slider(0, 0, 1, 0.02, "raw → standardised")}, presets)
+    presets = {"raw scales": {"standardized": 0}, "standardised": {"standardized": 1}}
+    return Figure(
+        draw, {"standardized": slider(0, 0, 1, 0.02, "raw scales → standardised")}, presets
+    )
 
 
 def collinearity() -> Figure:

@@ -7,7 +7,6 @@ from typing import Any
 import numpy as np
 
 from lrviz.explore import parts
-from lrviz.explore.controls import two_digits
 from lrviz.explore.narrate import narrate
 from lrviz.maths.bowl import Bowl
 from lrviz.maths.exact import solve
@@ -87,7 +86,7 @@ class Stage:
         """A rate for batches of this size that makes a telling first picture."""
         safe = self.walk(size).safe_rate()
         if self.flat:
-            return two_digits(min(safe, self.bowl.limit / (20 if size == 1 else 12)))
+            return _round(min(safe, self.bowl.limit / (20 if size == 1 else 12)))
 
         def typical_loss(rate: float) -> float:
             walk = self.walk(size)
@@ -95,9 +94,7 @@ class Stage:
             losses = walk.trail()[2]
             return float(losses[len(losses) // 2 :].mean())
 
-        return min(
-            (two_digits(safe * times) for times in (0.03, 0.1, 0.3, 1, 3, 10)), key=typical_loss
-        )
+        return min((_round(safe * times) for times in (0.03, 0.1, 0.3, 1, 3, 10)), key=typical_loss)
 
     def draw(
         self,
@@ -144,7 +141,8 @@ class Stage:
             ]
 
         settings = f"α = {rate:g}" + f", B = {walk.size:,}" * (self.unit == "epoch")
-        caption = f"{name.capitalize()} descent, {settings}: {narrate(walk, rate, DECAY * decay)}"
+        story = narrate(walk, losses, rate, DECAY * decay)
+        caption = f"{name.capitalize()} descent, {settings}: {story}"
         if step is not None:
             x, y = self.data.X[:, 0], self.data.y
 
@@ -170,11 +168,11 @@ class Stage:
             spans = mk.one_at_a_time(count, len(y))
             return [mk.dots(mk.xy(y, predicted), colour, 6, alpha=0.6, spans=spans)]
         lines = mk.model_lines(self.model, thetas)
-        early = lines[[t for t in (0, 1, 2, 3, 5, 8, 13, 21) if t < count]]
-        so_far = 3 * np.searchsorted([0, 1, 2, 3, 5, 8, 13, 21], np.arange(count))
+        early = [t for t in (0, 1, 2, 3, 5, 8, 13, 21) if t < count]
+        so_far = 3 * np.searchsorted(early, np.arange(count))
         traces = np.column_stack([0 * so_far, so_far])
         marks = [
-            mk.line(mk.strokes(early), colour, 1, alpha=0.45, spans=traces, glide=False),
+            mk.line(mk.strokes(lines[early]), colour, 1, alpha=0.45, spans=traces, glide=False),
             mk.line(lines, colour, 3, spans=mk.one_at_a_time(count, 2)),
         ]
         if size < self.m == len(y):
@@ -184,3 +182,7 @@ class Stage:
             spans, dot = mk.one_at_a_time(count, size), float(np.clip(16 / size**0.2, 6, 13))
             marks.append(mk.dots(lit, colour, dot, spans=spans, glide=False))
         return marks
+
+
+def _round(rate: float) -> float:
+    return float(f"{rate:.1g}")

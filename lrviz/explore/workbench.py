@@ -91,7 +91,7 @@ class Workbench:
             self.controls[name] = widgets.Dropdown(options=[("auto", None), *choices], **look(name))
             self.controls[name].observe(lambda _: self._load(), "value")
         path, target, features, *reading = self.controls.values()
-        path.observe(lambda change: change["new"] and self.open(change["new"].strip('" ')), "value")
+        path.observe(self._open_typed_path, "value")
         target.observe(lambda change: self._refit(change["old"]), "value")
         features.observe(lambda _: self._refit(), "value")
         self._inbox, self._status = Inbox(), widgets.HTML()
@@ -114,6 +114,11 @@ class Workbench:
         }
         tabs = widgets.Tab(list(pages.values()), titles=list(pages))
         self.widget = widgets.VBox([self._status, tabs])
+
+    def _open_typed_path(self, _: object) -> None:
+        # Windows' "Copy as path" adds the quotation marks.
+        if path := self.controls["path"].value.strip('" '):
+            self.open(path)
 
     def _receive(self, about: dict[str, Any], buffers: list[memoryview]) -> None:
         name = about["name"]

@@ -173,7 +173,7 @@ def _standard(theta: Array, best: Solution) -> Array:
 
 def _original(path: Array, best: Solution, shifted: bool = False) -> Array:
     """Undo `_standard` for each row; if `shifted`, the intercept is the value at best.shift."""
-    result = path / np.append(1.0, best.sd)
+    result: Array = path / np.append(1.0, best.sd)
     origin = best.mean if shifted else best.shift[:-1] + best.mean
     result[:, 0] += best.shift[-1] - result[:, 1:] @ origin
     return result

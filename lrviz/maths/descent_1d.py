@@ -93,7 +93,7 @@ def _near_minimum(slope: Function, w: float, tol: float) -> bool:
 
 def _advice(loss: Function, slope: Function, start: float, rate: float) -> str:
     """Look for a smaller rate whose first steps all go downhill without crossing the valley."""
-    for halvings in range(1, 400):
+    for halvings in range(1, 1100):
         trial, w = float(f"{rate / 2**halvings:.1g}"), start
         for _ in range(20):
             after = w - trial * _value(slope, w)

@@ -48,6 +48,7 @@ class Solution:
     sd: Array  # of each feature; infinite for a constant one, which standardises it to zero
     root: Array  # rootᵀroot is the features' correlation matrix
     rank: int
+    parameters: int
     tied: Array  # 0 for a feature whose weight the data settle, up to 1 for one they do not
 
     @property
@@ -83,8 +84,8 @@ class Solution:
         if len(data.X) <= len(names):
             causes.append(f"only {len(data.X)} row(s) for {len(names)} feature(s)")
         return (
-            f"The rank is only {self.rank}, so many sets of weights give these same best "
-            f"predictions, and this is one of them. X has {'; '.join(causes)}."
+            f"The rank is only {self.rank}, for {self.parameters} parameters, so this is one of "
+            f"many fits that give the same best predictions. X has {'; '.join(causes)}."
         )
 
     @staticmethod
@@ -139,8 +140,9 @@ def solve(X: Array, y: Array, fit_intercept: bool = True) -> Solution:
 
     tied = 1 - (V * V).sum(axis=0)
     tied[tied < 1e-9] = 0
-    rank = len(singular) + bool(fit_intercept)
-    return Solution(shift, theta, floor, mean, length / np.sqrt(m), root, rank, tied)
+    ones = bool(fit_intercept)
+    rank = len(singular) + ones
+    return Solution(shift, theta, floor, mean, length / np.sqrt(m), root, rank, d + ones, tied)
 
 
 def _middling(X: Array, y: Array) -> Array:

@@ -106,18 +106,18 @@ def contours(panel: Panel, bowl: Bowl, excesses: ArrayLike, shaded: bool = True)
 
 def ladder_of_levels(top: float, count: int = 8) -> Array:
     """Contour heights whose rings are evenly spaced, with one more tight about the minimum."""
-    return top * (np.append(0.35, np.arange(1, count + 1)) / count) ** 2
+    return np.array([top * (ring / count) ** 2 for ring in (0.35, *range(1, count + 1))])
 
 
 def one_at_a_time(frames: int, points_each: int = 1) -> Indices:
     """Spans that show the next `points_each` points in each frame."""
-    return (np.arange(frames)[:, None] + [0, 1]) * points_each
+    return np.add.outer(np.arange(frames), [0, 1]) * points_each
 
 
 def route(points: Array, reached: Indices, colour: str, beads: bool = True) -> list[Mark]:
     """A path that has got as far as points[reached[t]] in frame t, with a ball at its head."""
     grown = np.column_stack([0 * reached, reached + 1])
-    few = len(points) <= 150
+    few = len(points) <= 260
     marks = [line(points, colour, 1.7 if few else 1.3, spans=grown, is_path=True)]
     if beads and few:
         marks.append(dots(points, colour, 5, spans=grown, glide=False))

@@ -118,9 +118,7 @@ class Easel:
         artist.set_figure(self.figure)
         artist.set_transform(self._transform)
         artist.set_alpha(mark.alpha)
-        left, top, width, height = panel.box
-        box = Bbox.from_bounds(left, top + height, width, -height)
-        artist.set_clip_box(TransformedBbox(box, self._transform))
+        artist.set_clip_box(TransformedBbox(Bbox.from_bounds(*panel.box), self._transform))
         return artist
 
     def _text(self, words: str, x: float, y: float, size: float, align: str = "left") -> Text:

@@ -70,7 +70,7 @@ class Panel:
         half = np.array(self.box[2:]) / 2 - margin
         point = np.clip(np.asarray(place) - self._centre, -half, half) / self._gain + self._middle
         logs = np.array([self.xlog, self.ylog])
-        return np.where(logs, 10.0 ** (point * logs), point)
+        return np.asarray(np.where(logs, 10.0 ** (point * logs), point))
 
     def _straighten(self, points: Array) -> Array:
         for axis, log in enumerate((self.xlog, self.ylog)):

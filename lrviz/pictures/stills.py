@@ -6,7 +6,7 @@ from numpy.typing import ArrayLike
 from lrviz.maths.exact import solve
 from lrviz.maths.inputs import Array, column_names, dataset, vector
 from lrviz.pictures import marks as mk
-from lrviz.pictures.palette import BATCH, BOWL, DATA, ERROR, INK, MINI_BATCH, MODEL, STOCHASTIC
+from lrviz.pictures.palette import BOWL, DATA, ERROR, GRADIENT, INK, MODEL
 from lrviz.pictures.scene import Mark, Panel, Scene
 
 SAMPLE = 2000  # the most points that a scatter plot shows
@@ -44,8 +44,8 @@ def bowl_3d(x: ArrayLike, y: ArrayLike) -> Scene:
     panel.still += [
         mk.fill(ground, BOWL, 0.12),
         mk.line(mk.strokes(view(levels[..., None] * rim, 0)), BOWL, 1.2),
-        mk.line(mk.arrows(panel, corner, [ground[1], ground[3], top]), INK, 1.2),
-        mk.line([[0, 0], [0, 0.35]], INK, 1.2, dashed=True),
+        mk.line(mk.arrows(panel, corner, np.array([ground[1], ground[3], top])), INK, 1.2),
+        mk.line(mk.xy(0, [0, 0.35]), INK, 1.2, dashed=True),
         *(mk.fill(ring, MODEL, 0.03) for ring in surface(radius[:, None], rim)),
         mk.line(mk.strokes(surface(radius[None], rim[::5, None])), MODEL, 0.7, alpha=0.5),
         mk.line(mk.strokes(surface(levels, rim)), MODEL, 1.6),
@@ -103,7 +103,7 @@ def curves(
     panel = Panel((150, 12, 520, 258), *limits, xlabel, ylabel, ylog=True)
     names = Panel((670, 0, 320, 290), (0, 320), (290, 0), axes="")
     floor = 0.0
-    colours = dict(zip(values, (STOCHASTIC, MINI_BATCH, BATCH, INK), strict=False))
+    colours = dict(zip(values, (GRADIENT, MODEL, ERROR, INK), strict=False))
     for name in sorted(values, key=lambda name: -values[name][-1]):
         points, colour = mk.xy(across, values[name]), colours[name]
         panel.still += [mk.line(points, colour, 2.5), mk.dots(points, colour, 7)]
@@ -125,8 +125,8 @@ def weights(coef: ArrayLike, names: list[str], caption: str) -> Scene:
     ]
     for row, (name, value) in enumerate(zip(names, values, strict=True)):
         margin.still.append(mk.label(margin, name, [1, row], nudge=(-6, 0)))
-        side = (6 if value > 0 else -6, 0)
-        panel.still.append(mk.label(panel, f"{value:.2f}", [value, row], nudge=side))
+        side, words = (6 if value > 0 else -6, 0), f"{value:.2f}".replace("-", "−")
+        panel.still.append(mk.label(panel, words, [value, row], nudge=side))
     return Scene({panel: [], margin: []}, "The weights", caption, height=height + 56)
 
 
