@@ -46,6 +46,7 @@ def responses(watch):
                 times[name, "key"] += watch.presses(sliders.first, moves)
             if (handles := cell.locator(".lrviz-figure .handle, canvas.handle")).count():
                 times[name, "drag"] += watch.drags(handles.last, MOVES)
+            assert not (name.startswith("interact") and cell.locator("canvas").count())
     ms = {key: median(values) for key, values in times.items()}
 
     def row(name, how):

@@ -114,6 +114,7 @@ def with_ipympl():
     # Without pyplot, whose one backend `interact` needs in the same notebook.
     from ipympl.backend_nbagg import Canvas, FigureManager
 
+    plt.switch_backend("inline")  # that import has just taken pyplot over
     figure = Figure(SIZE, dpi=100)
     canvas, update = Canvas(figure), three_panels(figure)
     FigureManager(canvas, 0)
