@@ -4,11 +4,12 @@
 export default {
   render({ model, el }) {
     el.innerHTML = `
-      <input type="file" aria-label="Upload a table">
-      <textarea rows="1" aria-label="Paste cells" style="flex: 1; resize: none"
-        placeholder="or paste cells from a spreadsheet here"></textarea>`;
-    el.style.cssText = "display: flex; gap: 8px; margin: 2px; color: var(--jp-ui-font-color0)";
-    const [picker, box] = el.children;
+      <div style="display: flex; gap: 8px; margin: 2px; color: var(--jp-ui-font-color0)">
+        <input type="file" aria-label="Upload a table">
+        <input aria-label="Paste cells" placeholder="or paste cells from a spreadsheet here"
+          style="flex: 1; color: inherit; background: none; border: 1px solid grey">
+      </div>`;
+    const [picker, box] = el.querySelectorAll("input");
 
     async function send(name, blob) {
       const fits = blob.size <= model.get("limit");

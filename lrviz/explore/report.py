@@ -33,7 +33,7 @@ def code(load: str, target: str, features: list[str], held_out: bool) -> str:
 
 def paragraph(text: str, bad: bool = False) -> str:
     colour = "var(--jp-error-color1)" if bad else "inherit"
-    return f'<p role="status" style="line-height: 1.4; color: {colour}">{escape(text)}</p>'
+    return f'<p role="status" style="line-height: 1.3; margin: 2px; color: {colour}">{escape(text)}</p>'
 
 
 def listing(text: str) -> str:
@@ -66,5 +66,5 @@ def _table(rows: list[list[str]]) -> str:
         )
 
     body = "".join(f"<tr>{cells(row, 'td' if i else 'th')}</tr>" for i, row in enumerate(rows))
-    box = "max-height: 200px; overflow-y: auto"
-    return f'<div style="{box}"><table style="line-height: 1.4">{body}</table></div>'
+    box = "max-height: 232px; overflow-y: auto"
+    return f'<div style="{box}"><table style="line-height: 1.25">{body}</table></div>'

@@ -85,7 +85,7 @@ class Workbench:
         self.controls: dict[str, Any] = {
             "path": widgets.Text(continuous_update=False, **look("or type a path")),
             "target": widgets.Dropdown(**look("target", "35%")),
-            "features": widgets.SelectMultiple(rows=6, **look("features", "55%")),
+            "features": widgets.SelectMultiple(rows=7, **look("features", "55%")),
         }
         for name, choices in _READING.items():
             self.controls[name] = widgets.Dropdown(options=[("auto", None), *choices], **look(name))
@@ -158,6 +158,7 @@ class Workbench:
             return
         with self._working("Reading the table…"):
             self.table = None
+            self.controls["features"].value = ()
             self.controls["target"].options = self.controls["features"].options = ()
             options = {name: self.controls[name].value for name in _READING}
             table, self._source = self._read({k: v for k, v in options.items() if v is not None})
@@ -176,6 +177,7 @@ class Workbench:
 
     def _offer_features(self, wanted: list[str]) -> None:
         offered = [name for name in self._survey.usable if name != self.controls["target"].value]
+        self.controls["features"].value = ()  # first, or the browser looks for options now gone
         self.controls["features"].options = offered
         self.controls["features"].value = [name for name in offered if name in wanted]
 

@@ -77,7 +77,7 @@ def choose(columns: dict[str, Column], target: str) -> tuple[list[str], list[str
     notes = []
     for name, column in others.items():
         if column.drawback:
-            fate = "cannot be used" if column.kind == "unusable" else "is not chosen"
+            fate = "cannot be used" if column.kind == "unusable" else "is not chosen by default"
             notes.append(f"{name!r} {column.drawback}, so it {fate}.")
         elif column.kind == "category":
             notes.append(f"{name!r} is not numeric, so its categories become columns of 0 and 1.")

@@ -1,0 +1,33 @@
+"""Every example in the README and the docs is run, and those with a prompt must print the same."""
+
+import doctest
+import re
+from pathlib import Path
+
+import pytest
+
+import lrviz
+
+ROOT = Path(__file__).parent.parent
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_examples_and_links(page, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    text, namespace = page.read_text(encoding="utf-8"), {}
+    for kind, code in re.findall(r"```(python|pycon)\n(.*?)```", text, re.DOTALL):
+        if kind == "python":
+            exec(code, namespace)
+            continue
+        example = doctest.DocTestParser().get_doctest(code, namespace, page.name, None, 0)
+        assert doctest.DocTestRunner().run(example, clear_globs=False).failed == 0
+        namespace = example.globs
+    for link in re.findall(r"\]\((?!https?:)([^)#]+)", text):
+        assert (page.parent / link).exists()
+
+
+def test_the_reference_names_everything_public():
+    text = (ROOT / "docs" / "api.md").read_text(encoding="utf-8")
+    public = [*lrviz.__all__, *lrviz.explore.__all__, *lrviz.pictures.__all__]
+    assert [name for name in public if not re.search(rf"[`.]{name}\b", text)] == []
