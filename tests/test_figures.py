@@ -43,8 +43,6 @@ FIGURES = {
 def extremes(control):
     if isinstance(control, ipywidgets.SelectionSlider):
         return control.options[0][1], control.options[-1][1]
-    if isinstance(control, ipywidgets.FloatSlider):
-        return control.min, control.max
     return (False, True) if isinstance(control, ipywidgets.Checkbox) else (control.value,)
 
 

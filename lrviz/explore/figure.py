@@ -128,7 +128,8 @@ class Figure:
         buttons = [button(name, partial(self.preset, name)) for name in self.presets]
         if any(mark.is_path for marks in self.scene.marks.values() for mark in marks):
             buttons.append(self._pin)
-        buttons.append(button("reset", self.reset))
+        if self.controls:
+            buttons.append(button("reset", self.reset))
         shown = [control for control in self.controls.values() if not isinstance(control, Dragged)]
         switches = [control for control in shown if isinstance(control, widgets.Checkbox)]
         rows = [control for control in shown if control not in switches], buttons + switches

@@ -66,7 +66,7 @@ def slices(x: ArrayLike, y: ArrayLike) -> Figure:
         handle = parts.parameter_handle(valley, at, MODEL, lambda *to: {"theta": to})
         return Scene(marks, "Partial derivatives", caption, 335, handles=[handle])
 
-    return Figure(draw, {"theta": Dragged(value=tuple(bowl.bottom * [0.2, 1.9]))})
+    return Figure(draw, {"theta": Dragged(value=tuple(bowl.bottom * [0.3, 0.3]))})
 
 
 def fan(x: ArrayLike, y: ArrayLike, *, seed: int = 0) -> Figure:

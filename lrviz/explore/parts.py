@@ -56,7 +56,7 @@ def parameter_handle(
 
 def rate_gauge(top: float, low: float, limit: float, notes: tuple[str, str]) -> Panel:
     """A strip that names what each learning rate does. `notes` label limit/2 and the limit."""
-    panel = Panel((66, top, 923, 48), (low, 2.5 * limit), (0, 48), xlog=True, axes="")
+    panel = Panel((66, top, 923, 48), (low / 1.06, 2.65 * limit), (0, 48), xlog=True, axes="")
     edges = [low, limit / 2, limit, 2.5 * limit]
     regimes = ("creeps in from one side", BOWL), ("zigzags in", GRADIENT), ("diverges", ERROR)
     for (name, colour), start, end in zip(regimes, edges, edges[1:], strict=False):

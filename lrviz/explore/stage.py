@@ -73,7 +73,7 @@ class Stage:
         self.valley = parts.bowl_panel(parts.MIDDLE, cut, self.project(self.start), labels)
         words = f"path's shadow in 2 of {len(self.start)} dimensions"
         corner = self.valley.xlim[0], self.valley.ylim[1]
-        self.valley.still.append(mk.label(self.valley, words, corner, INK, (1, 4), 12))
+        self.valley.still.append(mk.label(self.valley, words, corner, INK, (1, 10), 12))
 
     def project(self, path: Array) -> Array:
         return path if self.flat else (path - self.bowl.bottom) @ self._plane.T

@@ -112,7 +112,8 @@ def _numbers(values: ArrayLike, argument: str) -> Array:
     array = raw.astype(np.float64, copy=False)
     flat = array.ravel(order="K")
     with np.errstate(all="ignore"):
-        squares = flat @ flat  # one quick pass that any NaN, infinity or giant spoils
+        # One quick pass that any NaN, infinity or giant spoils. Not @, which wakes BLAS's threads.
+        squares = np.einsum("i,i", flat, flat)
     if not squares < LARGEST**2 and (bad := ~(np.abs(array) <= LARGEST)).any():
         value = array.flat[index := int(bad.argmax())]
         giant = "infinity" if math.isinf(value) else f"{value:g}, past the limit of {LARGEST:g},"

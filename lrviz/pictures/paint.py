@@ -21,7 +21,7 @@ from lrviz.pictures.fonts import families
 from lrviz.pictures.palette import INK, PAPER
 from lrviz.pictures.scene import TEXT, WIDTH, Mark, Panel, Scene
 
-FAINT = 0.22  # the opacity of the part of a path that has not been played yet
+FAINT = 0.3  # the opacity of the part of a path that has not been played yet
 _STYLE = {
     **dict.fromkeys(["text.color", "axes.labelcolor", "axes.edgecolor"], INK),
     **dict.fromkeys(["xtick.color", "ytick.color"], INK),

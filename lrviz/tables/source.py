@@ -41,11 +41,10 @@ def _content(source: Source) -> bytes | str:
         if not path.exists():
             raise FileNotFoundError(f"There is no file {path.absolute()}.")
         _check_size(path.stat().st_size)
-        with path.open("rb") as file:
-            return _content(file)
+        return path.read_bytes()
     if not hasattr(source, "read"):
         raise TypeError(f"source must be a path or an open file, not {type(source).__name__}.")
-    content = source.read(MAX_BYTES + 1)
+    content = source.read()
     _check_size(len(content))
     return content
 
