@@ -44,6 +44,7 @@ def responses(watch):
             if (sliders := cell.locator(".noUi-handle")).count():
                 moves = 2 if name == "interact, housing" else MOVES
                 times[name, "key"] += watch.presses(sliders.first, moves)
+                times[name, "jump"] += watch.jumps(sliders.first, moves)
             if (handles := cell.locator(".lrviz-figure .handle, canvas.handle")).count():
                 times[name, "drag"] += watch.drags(handles.last, MOVES)
             assert not (name.startswith("interact") and cell.locator("canvas").count())
@@ -52,10 +53,11 @@ def responses(watch):
     def row(name, how):
         own, cells = ms[name, how], ["", "", "", ""]
         if name == HOUSING:
-            cells[0] = ratio(ms["interact, housing", "key"] / own, least=8)
-        elif name in FIGURES or name == "floor":  # no figure can beat the floor's own ratios
+            cells[0] = ratio(ms["interact, housing", how] / own, least=8)
+        elif name in FIGURES or name == "floor":
             targets = {"interact": 8, "ipympl": 3, "bqplot": 0}
-            cells = [ratio(ms[peer, "key"] / own, least) for peer, least in targets.items()]
+            like = "key" if how == "key" else "jump"  # the peers have nothing to drag but a slider
+            cells = [ratio(ms[peer, like] / own, least) for peer, least in targets.items()]
             cells.append(ratio(own / ms["floor", how], most=1.5))
         return name, how, number(own), number(quantiles(times[name, how], n=10)[-1]), *cells
 

@@ -32,20 +32,25 @@ class Stopwatch:
         return cell
 
     def presses(self, slider, count):
-        """Milliseconds for each of `count` presses, down a notch and back by turns."""
+        """Milliseconds for each of `count` presses: a few notches one way, and then back."""
         slider.focus()
         keys = "ArrowLeft", "ArrowRight"
         if float(slider.get_attribute("aria-valuenow")) == 0:
             keys = keys[::-1]
-        return self._time(lambda i: self.page.keyboard.press(keys[i % 2]), count)
+        way = min(count // 2 + 1, 4)
+        return self._time(lambda i: self.page.keyboard.press(keys[i // way % 2]), count)
 
-    def drags(self, handle, count):
+    def jumps(self, slider, count):
+        """The same for a quick hand on the mouse, which skips notches."""
+        return self.drags(slider, count, (-150 if slider.bounding_box()["x"] > 400 else 150, 0))
+
+    def drags(self, handle, count, by=(12, 12)):
         handle.hover()
         box = handle.bounding_box()
         x, y = box["x"] + box["width"] / 2, box["y"] + box["height"] / 2
         self.page.mouse.down()
         times = self._time(
-            lambda i: self.page.mouse.move(x + 12 * (~i % 2), y + 12 * (~i % 2)), count
+            lambda i: self.page.mouse.move(x + by[0] * (~i % 2), y + by[1] * (~i % 2)), count
         )
         self.page.mouse.up()
         return times

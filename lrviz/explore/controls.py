@@ -30,6 +30,11 @@ class Ladder(widgets.SelectionSlider):
     def rungs(self) -> list[float]:
         return [rung for _, rung in self.options]
 
+    @property
+    def neighbours(self) -> dict[int, float]:
+        """The rungs next to the present one, by index."""
+        return {i: rung for i, rung in enumerate(self.rungs) if abs(i - self.index) == 1}
+
     def nearest(self, value: float) -> float:
         return min(self.rungs, key=lambda rung: abs(rung - value))
 

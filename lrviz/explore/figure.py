@@ -1,9 +1,11 @@
 """The one mechanism behind every live figure: controls in, a scene out, a canvas to show it."""
 
 from collections.abc import Callable, Mapping
+from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
+from time import perf_counter
 from typing import Any
 
 import anywidget
@@ -20,6 +22,7 @@ from lrviz.pictures.scene import Mark, Panel, Scene
 from lrviz.pictures.wire import encode
 
 Values = Mapping[str, Any]
+QUICK = 0.012  # seconds; looking ahead for a slower figure would hold up the next move
 
 
 class Canvas(anywidget.AnyWidget):
@@ -27,6 +30,7 @@ class Canvas(anywidget.AnyWidget):
     # State rather than messages, so that a second view or a reloaded page has the picture too.
     backdrop = traitlets.Unicode().tag(sync=True)
     scene = traitlets.Dict().tag(sync=True)
+    ahead = traitlets.Dict().tag(sync=True)
     pointer = traitlets.List[float]().tag(sync=True, echo_update=False)
 
 
@@ -102,7 +106,7 @@ class Figure:
 
     def close(self) -> None:
         # IPython's output history may keep this object, so let go of everything large.
-        self._canvas.scene, self._canvas.backdrop = {}, ""
+        self._canvas.ahead, self._canvas.scene, self._canvas.backdrop = {}, {}, ""
         self._draw, self._scene, self._ghost, self._backdrops = None, None, {}, {}
         for widget in (self.widget, self._pin, *self.controls.values()):
             close_widget(widget)
@@ -136,29 +140,56 @@ class Figure:
         boxes = [widgets.HBox(row, layout={"flex_flow": "row wrap"}) for row in rows]
         return widgets.VBox([self._canvas, *boxes], layout={"width": "100%"})
 
-    def _refresh(self, _: object = None) -> None:
+    def _compose(self, values: Values) -> tuple[Scene, dict[str, Any]]:
+        """The scene for these values, with any pinned run, and the same as the canvas takes it."""
+        assert self._draw is not None
+        scene = self._draw(**values)
+        marks = {panel: self._ghost.get(panel, []) + own for panel, own in scene.marks.items()}
+        scene = replace(scene, marks=marks)
+        description, numbers = encoded = encode(scene)
+        fingerprint = str(hash((encoded, *marks)))  # so that the canvas draws no scene twice
+        return scene, {"description": description, "numbers": numbers, "id": fingerprint}
+
+    def _refresh(self, change: Values | None = None) -> None:
         if self._setting or self._draw is None:
             return
+        began = perf_counter()
         try:
-            scene = self._draw(**self._values())
-            marks = {panel: self._ghost.get(panel, []) + own for panel, own in scene.marks.items()}
-            scene, panels = replace(scene, marks=marks), tuple(marks)
-            if panels not in self._backdrops:
+            scene, packet = self._compose(self._values())
+            if (panels := tuple(scene.marks)) not in self._backdrops:
                 self._backdrops[panels] = backdrop(scene)
-            description, numbers = encode(scene)
         except Exception as error:  # JupyterLab would hide it in a log that nobody has open
             self._fail(error)
             return
         self._scene, self.error = scene, ""
+        slider = _notched(change) if change and perf_counter() - began < QUICK else None
         with self._canvas.hold_sync():
-            self._canvas.backdrop = self._backdrops[panels]
-            self._canvas.scene = {"description": description, "numbers": numbers}
+            self._canvas.backdrop, self._canvas.scene = self._backdrops[panels], packet
+            if not slider or self._canvas.ahead.get("slider") != slider.model_id:
+                self._canvas.ahead = {}
+        if slider:
+            self._look_ahead(slider)
+
+    def _look_ahead(self, slider: Ladder) -> None:
+        """Send the scenes one notch either way, since a slider that moved will likely move again.
+
+        Any answer from the kernel misses the frame in which the slider moves; these do not.
+        """
+        name = next(name for name, control in self.controls.items() if control is slider)
+        scenes = {}
+        for index, value in slider.neighbours.items():
+            with suppress(Exception):  # it is reported if the slider really gets there
+                scene, packet = self._compose(self._values() | {name: value})
+                if scene.marks.keys() == self.scene.marks.keys():
+                    scenes[str(index)] = packet
+        self._canvas.ahead = {"slider": slider.model_id, "scenes": scenes}
 
     def _fail(self, error: Exception) -> None:
         self.error = f"The figure could not follow. {type(error).__name__}: {error}"
         if not self._canvas.scene:
             raise error
-        self._canvas.scene = self._canvas.scene | {"error": self.error}
+        self._canvas.ahead = {}
+        self._canvas.scene = self._canvas.scene | {"error": self.error, "id": self.error}
 
     def _drag(self, change: Mapping[str, Any]) -> None:
         index, x, y, _ = change["new"]
@@ -180,3 +211,11 @@ class Figure:
             corner = panel.xlim[1], panel.ylim[1]
             paths.append(label(panel, f"pinned: {self.scene.settings}", corner, GHOST, (-1, 0), 14))
         self._refresh()
+
+
+def _notched(change: Values) -> Ladder | None:
+    """The slider that made this change, if it moved by a single notch."""
+    owner = change["owner"]
+    return (
+        owner if isinstance(owner, Ladder) and change["old"] in owner.neighbours.values() else None
+    )

@@ -247,14 +247,33 @@ export default {
       model.set("pointer", [...pointer, performance.now()]);
       model.save_changes();
     });
-    const update = () => {
-      const { description, numbers, error } = model.get("scene");
-      if (description) view.show(description, numbers, model.get("backdrop"), error);
-    };
+    let shown, slider;
+    function update() {
+      // The kernel may have sent the scene for the slider's new position before it moved there.
+      const ahead = model.get("ahead");
+      const ready = slider && slider.model_id === ahead.slider && ahead.scenes[slider.get("index")];
+      const { id, description, numbers, error } = ready || model.get("scene");
+      if (!description || id === shown) return;
+      shown = id;
+      view.show(description, numbers, model.get("backdrop"), error);
+    }
+    async function watchSlider() {
+      const id = model.get("ahead").slider;
+      if (id && id !== slider?.model_id) {
+        const found = await model.widget_manager?.get_model(id);
+        slider?.off("change:index", update);
+        slider = found;
+        slider?.on("change:index", update);
+      }
+      update();
+    }
     model.on("change:scene", update);
+    model.on("change:ahead", watchSlider);
     update();
     return () => {
       model.off("change:scene", update);
+      model.off("change:ahead", watchSlider);
+      slider?.off("change:index", update);
       view.unmount();
     };
   },
