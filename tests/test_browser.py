@@ -117,6 +117,18 @@ def test_a_key_press_on_a_slider_redraws_without_moving_anything(ball):
     eventually(ball.drawing, before)
 
 
+def test_the_next_notch_needs_no_answer_from_the_kernel(notebook, ball):
+    notebook.python("None", setup="explore.figure.QUICK = 60")  # however slow this machine is
+    ball.sliders.first.press("ArrowLeft")
+    ball.says("α = 0.08:")
+    notebook.python(
+        "None", setup="figure.controls['learning_rate'].unobserve(figure._refresh, 'value')"
+    )
+    ball.sliders.first.press("ArrowLeft")
+    ball.says("α = 0.07:")
+    assert notebook.python("figure.scene.settings") == "α = 0.08"
+
+
 def test_the_rate_slider_lands_exactly_on_the_lessons_rates(notebook, ball):
     stories = {}
     ball.sliders.first.press("Home")

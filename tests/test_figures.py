@@ -179,6 +179,19 @@ def test_a_pinned_run_stays_until_reset():
     assert "pinned" not in encode(figure.scene)[0]
 
 
+def test_the_scenes_sent_ahead_are_the_ones_the_slider_will_reach(monkeypatch):
+    monkeypatch.setattr(explore.figure, "QUICK", 60)
+    figure = explore.descent(*LINE)
+    slider, canvas = figure.controls["batch_size"], figure._canvas
+    slider.index += 1
+    for move in (1, 1, -1):
+        promised = canvas.ahead["scenes"][str(slider.index + move)]
+        slider.index += move
+        assert canvas.scene == promised
+    figure.controls["decay"].value = True
+    assert canvas.ahead == {}
+
+
 def test_closing_leaves_no_widget_behind():
     live = ipywidgets.widgets.widget._instances
     before = set(live)

@@ -107,6 +107,7 @@ class Figure:
     def close(self) -> None:
         # IPython's output history may keep this object, so let go of everything large.
         self._canvas.ahead, self._canvas.scene, self._canvas.backdrop = {}, {}, ""
+        self._canvas.send_state("scene")  # again, as the browser also remembers the state before last
         self._draw, self._scene, self._ghost, self._backdrops = None, None, {}, {}
         for widget in (self.widget, self._pin, *self.controls.values()):
             close_widget(widget)
@@ -124,8 +125,11 @@ class Figure:
         return {name: control.value for name, control in self.controls.items()}
 
     def _lay_out(self) -> widgets.VBox:
+        # Shared, because each is a widget too, and the page never quite frees a closed widget.
+        look = {"layout": self._pin.layout, "style": widgets.ButtonStyle()} if self.controls else {}
+
         def button(text: str, action: Callable[[], None]) -> widgets.Button:
-            made = widgets.Button(description=text, layout={"width": "auto"})
+            made = widgets.Button(description=text, **look)
             made.on_click(lambda _: action())
             return made
 
