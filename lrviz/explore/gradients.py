@@ -43,7 +43,7 @@ def slices(x: ArrayLike, y: ArrayLike) -> Figure:
                 *mk.contours(valley, bowl, [bowl.excess(at)], shaded=False),
                 mk.line(mk.arrows(valley, at, tip), GRADIENT, 3),
                 mk.dots(at, MODEL, 13),
-                mk.label(valley, "∇J", tip, GRADIENT, (10, 0), 17),
+                mk.label(valley, "∇J", tip, GRADIENT, (-10, 4), 17),
             ]
         }
         for j, cut in enumerate(cuts):
@@ -66,7 +66,7 @@ def slices(x: ArrayLike, y: ArrayLike) -> Figure:
         handle = parts.parameter_handle(valley, at, MODEL, lambda *to: {"theta": to})
         return Scene(marks, "Partial derivatives", caption, 335, handles=[handle])
 
-    return Figure(draw, {"theta": Dragged(value=tuple(bowl.bottom * [0.3, 0.3]))})
+    return Figure(draw, {"theta": Dragged(value=tuple(bowl.bottom * [-0.7, 0.55]))})
 
 
 def fan(x: ArrayLike, y: ArrayLike, *, seed: int = 0) -> Figure:

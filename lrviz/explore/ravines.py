@@ -37,13 +37,13 @@ def scaling(X: ArrayLike, y: ArrayLike) -> Figure:
 
     def plan(bowl: Bowl) -> tuple[float, int]:
         """A rate near the limit, and the steps until the flattest direction has 0.1% to go."""
-        rate = min(0.95 * bowl.limit, 2 / (bowl.steepest + bowl.flattest))
+        rate = min(0.9 * bowl.limit, 2 / (bowl.steepest + bowl.flattest))
         return rate, int(np.ceil(np.log(0.001) / np.log1p(-min(rate * bowl.flattest, 0.9999))))
 
     first, second = data.names
     scatter = Panel(parts.LEFT, (-3, 3), (-3, 3), first, second, "Centred, in a shared unit")
     middle = (morphed(0)[0].bottom + morphed(1)[0].bottom) / 2
-    (x0, y0), (x1, y1) = middle - 1.2, middle + 1.2
+    (x0, y0), (x1, y1) = middle - 1.1, middle + 1.1
     valley = Panel(parts.MIDDLE, (x0, x1), (y0, y1), "weight 1, rescaled", "weight 2, rescaled")
     valley.title = "Path on the contours"
     amounts = np.linspace(0, 1, 41)

@@ -55,7 +55,12 @@ def thumbnail(scene: Scene) -> str:
         board.figure.set_dpi(108)
         board.canvas.draw()
     png = io.BytesIO()
-    _pixels(board).quantize(256, Image.Quantize.FASTOCTREE).save(png, "png")
+    image = _pixels(board).quantize(256, Image.Quantize.FASTOCTREE)
+    # Quantising averages the paper with its neighbours, to a grey that shows on a white page.
+    colours = np.reshape(image.getpalette() or [], (-1, 3)).astype(np.uint8)
+    colours[colours.min(axis=1) > 251] = 255
+    image.putpalette(colours.tobytes())
+    image.save(png, "png")
     return base64.b64encode(png.getvalue()).decode()
 
 

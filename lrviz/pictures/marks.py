@@ -117,7 +117,7 @@ def one_at_a_time(frames: int, points_each: int = 1) -> Indices:
 def route(points: Array, reached: Indices, colour: str, beads: bool = True) -> list[Mark]:
     """A path that has got as far as points[reached[t]] in frame t, with a ball at its head."""
     grown = np.column_stack([0 * reached, reached + 1])
-    few = len(points) <= 260
+    few = len(points) <= 300
     marks = [line(points, colour, 1.7 if few else 1.3, spans=grown, is_path=True)]
     if beads and few:
         marks.append(dots(points, colour, 5, spans=grown, glide=False))
