@@ -89,7 +89,7 @@ def chores(folder):
 
     for peer in "numpy", "sklearn.linear_model":
         yield versus("`import lrviz`", importing("lrviz"), f"`import {peer}`", importing(peer))
-    for m in 344, 20_640:
+    for m in 344, 20_640, 1_000_000:
         ours, theirs = (partial(f, write_table(folder, m)) for f in (lrviz.read_table, pd.read_csv))
         yield versus(f"`read_table`, {m:,}×9", ours, "`pd.read_csv`", theirs)
 

@@ -4,7 +4,8 @@
 const STYLE = `
   :host { display: block; }
   .figure { container-type: inline-size; color: var(--jp-ui-font-color0, #1c1e21); }
-  .stage { position: relative; margin: auto; }
+  /* Figures that are scrolled out of sight would otherwise add to the cost of every frame. */
+  .stage { position: relative; margin: auto; content-visibility: auto; }
   .stage img, canvas { position: absolute; inset: 0; width: 100%; height: 100%; }
   canvas { will-change: transform; }
   .handle { position: absolute; width: 26px; height: 26px; margin: -13px; padding: 0;
