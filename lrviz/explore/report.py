@@ -33,7 +33,8 @@ def code(load: str, target: str, features: list[str], held_out: bool) -> str:
 
 def paragraph(text: str, bad: bool = False) -> str:
     colour = "var(--jp-error-color1)" if bad else "inherit"
-    return f'<p role="status" style="line-height: 1.3; margin: 2px; color: {colour}">{escape(text)}</p>'
+    style = f"line-height: 1.3; margin: 2px; color: {colour}"
+    return f'<p role="status" style="{style}">{escape(text)}</p>'
 
 
 def listing(text: str) -> str:
