@@ -210,6 +210,7 @@ def test_exports(tmp_path):
     with Image.open(tmp_path / "a.gif") as gif:
         assert gif.n_frames == 41
         frames = [np.asarray(gif.seek(i) or gif.convert("L"), float) for i in (0, 40)]
+    assert [frame[0, 0] for frame in frames] == [255, 255]
     for name, same, other in [("first.png", *frames), ("a.PNG", *frames[::-1])]:
         with Image.open(tmp_path / name) as png:
             still = np.asarray(png.convert("L").resize(same.shape[::-1]), float)

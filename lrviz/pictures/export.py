@@ -55,12 +55,7 @@ def thumbnail(scene: Scene) -> str:
         board.figure.set_dpi(108)
         board.canvas.draw()
     png = io.BytesIO()
-    image = _pixels(board).quantize(256, Image.Quantize.FASTOCTREE)
-    # Quantising averages the paper with its neighbours, to a grey that shows on a white page.
-    colours = np.reshape(image.getpalette() or [], (-1, 3)).astype(np.uint8)
-    colours[colours.min(axis=1) > 251] = 255
-    image.putpalette(colours.tobytes())
-    image.save(png, "png")
+    _whitened(_pixels(board).quantize(256, Image.Quantize.FASTOCTREE)).save(png, "png")
     return base64.b64encode(png.getvalue()).decode()
 
 
@@ -85,9 +80,9 @@ def _gif(scene: Scene) -> bytes:
             return _pixels(board)
 
         # One palette for all frames: quicker, smaller, and nothing shimmers.
-        palette = picture(count - 1).quantize(255, Image.Quantize.MAXCOVERAGE)
+        palette = picture(count - 1).quantize(255, Image.Quantize.MEDIANCUT)
         first, *rest = (
-            picture(frame).quantize(palette=palette, dither=Image.Dither.NONE)
+            _whitened(picture(frame).quantize(palette=palette, dither=Image.Dither.NONE))
             for frame in _with_progress(count)
         )
     pauses = [int(np.clip(10_000 / count, 50, 200))] * (count - 1) + [1500]
@@ -114,6 +109,14 @@ def _page(scene: Scene) -> str:
 
 def _pixels(board: Easel) -> Image.Image:
     return Image.fromarray(np.asarray(board.canvas.buffer_rgba())).convert("RGB")
+
+
+def _whitened(image: Image.Image) -> Image.Image:
+    """Quantising merges the paper with its neighbours, into a grey that shows on a white page."""
+    colours = np.array(image.getpalette(), np.uint8).reshape(-1, 3)
+    colours[np.asarray(image)[0, 0]] = 255
+    image.putpalette(colours.tobytes())
+    return image
 
 
 def _with_progress(count: int) -> Iterator[int]:
