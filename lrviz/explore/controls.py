@@ -82,8 +82,8 @@ def round_numbers(low: float, high: float) -> list[float]:
     return [value for value in numbers if low <= value <= high]
 
 
-def two_digits(value: float) -> float:
-    return float(f"{value:.2g}")
+def rounded(value: float, digits: int = 2) -> float:
+    return float(f"{value:.{digits}g}")
 
 
 def _labelled(values: set[float]) -> list[tuple[str, float]]:

@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from lrviz.explore import parts
-from lrviz.explore.controls import Dragged, batch_slider, rate_slider, switch, two_digits
+from lrviz.explore.controls import Dragged, batch_slider, rate_slider, rounded, switch
 from lrviz.explore.figure import Figure
 from lrviz.explore.stage import Stage
 from lrviz.maths.exact import solve
@@ -81,7 +81,7 @@ def descent(
     presets = {
         "SGD": {"batch_size": 1, "learning_rate": gentle},
         "mini-batch": {"batch_size": mini, "learning_rate": brisk},
-        "batch": {"batch_size": m, "learning_rate": two_digits(0.4 * limit)},
+        "batch": {"batch_size": m, "learning_rate": rounded(0.4 * limit)},
         **{name: {"batch_size": m, "learning_rate": a} for name, a in _rates(limit).items()},
     }
     rates = [preset["learning_rate"] for preset in presets.values()]
@@ -113,7 +113,7 @@ def batch_descent(
     stage = Stage(data, "y", None, parameters(start, 1), whole(steps, "steps"), seed=0, unit="step")
     limit = stage.bowl.limit
     notes = f"1/λmax = {limit / 2:.3g}", f"limit 2/λmax = {limit:.3g}"
-    gauge = parts.rate_gauge(334, float(f"{limit / 100:.1g}"), limit, notes)
+    gauge = parts.rate_gauge(334, rounded(limit / 100, 1), limit, notes)
 
     def draw(learning_rate: float, start: Any) -> Scene:
         scene = stage.draw(learning_rate, stage.m, start, step=step)
@@ -122,8 +122,8 @@ def batch_descent(
         scene.marks[gauge] = parts.gauge_needle(gauge, learning_rate, BATCH)
         return replace(scene, height=386)
 
-    rates = {"smooth": two_digits(0.45 * limit), **_rates(limit)}
-    close = [two_digits(share * limit) for share in (0.93, 0.97, 1.04)]
+    rates = {"smooth": rounded(0.45 * limit), **_rates(limit)}
+    close = [rounded(share * limit) for share in (0.93, 0.97, 1.04)]
     first = rates["zigzag" if step is None else "smooth"]
     controls = {
         "learning_rate": rate_slider(first, *gauge.xlim, [*rates.values(), *close]),
@@ -137,7 +137,7 @@ def batch_descent(
 
 def _rates(limit: float) -> dict[str, float]:
     shares = {"too small": 0.02, "zigzag": 0.89, "diverges": 1.06}
-    return {name: two_digits(share * limit) for name, share in shares.items()}
+    return {name: rounded(share * limit) for name, share in shares.items()}
 
 
 def _rows(data: Data, rows: np.ndarray) -> Data:

@@ -107,9 +107,8 @@ class Figure:
     def close(self) -> None:
         # IPython's output history may keep this object, so let go of everything large.
         self._canvas.ahead, self._canvas.scene, self._canvas.backdrop = {}, {}, ""
-        self._canvas.send_state(
-            "scene"
-        )  # again, as the browser also remembers the state before last
+        # Sent again, as the browser also remembers the state before last.
+        self._canvas.send_state("scene")
         self._draw, self._scene, self._ghost, self._backdrops = None, None, {}, {}
         for widget in (self.widget, self._pin, *self.controls.values()):
             close_widget(widget)

@@ -4,7 +4,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from lrviz.explore import parts
-from lrviz.explore.controls import rate_slider, switch, two_digits
+from lrviz.explore.controls import rate_slider, rounded, switch
 from lrviz.explore.figure import Figure
 from lrviz.maths.exact import solve
 from lrviz.maths.inputs import positive, whole
@@ -60,7 +60,7 @@ def race(x: ArrayLike, y: ArrayLike, *, seed: int = 0) -> Figure:
         return Scene(marks, "A race", caption, 370, readouts, settings=f"α = {rate:g}")
 
     controls = {
-        "learning_rate": rate_slider(two_digits(bowl.limit / 20), bowl.limit / 500, bowl.limit),
+        "learning_rate": rate_slider(rounded(bowl.limit / 20), bowl.limit / 500, bowl.limit),
         "count_updates": switch("count updates, not samples"),
     }
     return Figure(draw, controls)

@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 
 from lrviz.explore import parts
+from lrviz.explore.controls import rounded
 from lrviz.explore.narrate import narrate
 from lrviz.maths.bowl import Bowl
 from lrviz.maths.exact import solve
@@ -86,7 +87,7 @@ class Stage:
         """A rate for batches of this size that makes a telling first picture."""
         safe = self.walk(size).safe_rate()
         if self.flat:
-            return _round(min(safe, self.bowl.limit / (20 if size == 1 else 12)))
+            return rounded(min(safe, self.bowl.limit / (20 if size == 1 else 12)), 1)
 
         def typical_loss(rate: float) -> float:
             walk = self.walk(size)
@@ -94,7 +95,8 @@ class Stage:
             losses = walk.trail()[2]
             return float(losses[len(losses) // 2 :].mean())
 
-        return min((_round(safe * times) for times in (0.03, 0.1, 0.3, 1, 3, 10)), key=typical_loss)
+        trials = [rounded(safe * times, 1) for times in (0.03, 0.1, 0.3, 1, 3, 10)]
+        return min(trials, key=typical_loss)
 
     def draw(
         self,
@@ -182,7 +184,3 @@ class Stage:
             spans, dot = mk.one_at_a_time(count, size), float(np.clip(16 / size**0.2, 6, 13))
             marks.append(mk.dots(lit, colour, dot, spans=spans, glide=False))
         return marks
-
-
-def _round(rate: float) -> float:
-    return float(f"{rate:.1g}")

@@ -56,7 +56,8 @@ def gradient_descent(
     order = whole(seed, "seed", least=0) if shuffle else None
     theta = parameters(start, d)
 
-    # The exact solution never steers a step. It is how the run knows whether it has arrived.
+    # The bowl about the exact solution gives each loss, and each full-batch gradient, without
+    # another pass over the data. It also tells the run whether it has arrived.
     best = solve(data.X, data.y)
     if rate is None:
         features, target = best.standardize(data.X), data.y - best.shift[-1]
@@ -168,7 +169,7 @@ def _explain(walk: Walk, status: Status, rate: float | None) -> str:
 def _standard(theta: Array, best: Solution) -> Array:
     """The same model as θ, written for standardised features and the shifted target."""
     at_mean = theta[0] + (best.shift[:-1] + best.mean) @ theta[1:] - best.shift[-1]
-    return np.append(at_mean, theta[1:] * np.nan_to_num(best.sd, posinf=0))
+    return np.append(at_mean, theta[1:] * best.spread)
 
 
 def _original(path: Array, best: Solution, shifted: bool = False) -> Array:

@@ -55,18 +55,21 @@ class Solution:
     def intercept(self) -> float:
         return float(self.shift[-1] + self.theta[0] - self.shift[:-1] @ self.theta[1:])
 
+    @property
+    def spread(self) -> Array:
+        """`sd` for multiplying by: zero for a constant feature."""
+        return np.nan_to_num(self.sd, posinf=0)
+
     def bowl(self) -> Bowl:
         """The loss for the data as given."""
-        root = self._with_ones(self.root * np.nan_to_num(self.sd, posinf=0))
+        root = self._with_ones(self.root * self.spread)
         root[0, 1:] = self.shift[:-1] + self.mean
         return Bowl(root, np.append(self.intercept, self.theta[1:]), self.floor, self.rank)
 
     def standard_bowl(self) -> Bowl:
         """The loss for standardised features and the shifted target."""
         weights = self.theta[1:]
-        bottom = np.append(
-            self.theta[0] + self.mean @ weights, weights * np.nan_to_num(self.sd, posinf=0)
-        )
+        bottom = np.append(self.theta[0] + self.mean @ weights, weights * self.spread)
         return Bowl(self._with_ones(self.root), bottom, self.floor, self.rank)
 
     def standardize(self, X: Array) -> Array:

@@ -1,11 +1,11 @@
 """Turn a table into the X and y of a regression."""
 
-import logging
 from collections.abc import Iterable
 
 import numpy as np
 import pandas as pd
 
+from lrviz.maths.model import log
 from lrviz.tables.columns import Column, by_name, choose, examine
 
 MAX_FEATURES = 200
@@ -69,7 +69,7 @@ def prepare(
     if rows < len(table):
         notes.insert(0, left_out)
         if not quiet:
-            logging.getLogger("lrviz").warning(left_out)
+            log.warning(left_out)
     X = pd.DataFrame(dict(parts), index=table.index[keep], dtype=float)
     X.attrs["notes"] = notes
     return X, pd.Series(y.values.to_numpy()[keep], index=X.index, name=target)

@@ -1,7 +1,6 @@
 """Read a table as someone saved it."""
 
 import io
-import logging
 import re
 import unicodedata
 import warnings
@@ -12,6 +11,7 @@ from statistics import mode
 import numpy as np
 import pandas as pd
 
+from lrviz.maths.model import log
 from lrviz.tables import cells, layout
 from lrviz.tables.source import Source, load
 from lrviz.tables.workbook import as_shown
@@ -103,7 +103,7 @@ def read_table(
     if _ends_in_totals(table):
         table = table.iloc[:-1]
         notes.append("Left out the last row, which is labelled as a total.")
-        logging.getLogger("lrviz").warning(notes[-1])
+        log.warning(notes[-1])
     table = pd.DataFrame({i: _tidy(column, mark) for i, column in table.items()}, copy=False)
     typed = names.cells if names else []
     table = _name_columns(table, list(map(as_shown, typed)) if is_workbook else typed)
