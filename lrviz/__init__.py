@@ -4,10 +4,10 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 from lrviz import datasets
-from lrviz.maths.descent import gradient_descent
-from lrviz.maths.descent_1d import descend_1d
-from lrviz.maths.exact import least_squares
-from lrviz.maths.metrics import mse, r2
+from lrviz.solvers.descent import gradient_descent
+from lrviz.solvers.descent_1d import descend_1d
+from lrviz.solvers.exact import least_squares
+from lrviz.solvers.metrics import mse, r2
 
 if TYPE_CHECKING:
     from lrviz import explore, pictures

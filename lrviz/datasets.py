@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from lrviz.maths.inputs import Array
+from lrviz.solvers.inputs import Array
 
 if TYPE_CHECKING:
     import pandas as pd

@@ -10,10 +10,10 @@ from typing import Any
 
 import numpy as np
 
-from lrviz.exercises import descending, fitting, practice
+from lrviz.exercises import descending, fitting, real_data
 from lrviz.exercises.exercise import CLUES, SAYINGS, Exercise
 
-EXERCISES = {e.name: e for e in (*fitting.EXERCISES, *descending.EXERCISES, *practice.EXERCISES)}
+EXERCISES = {e.name: e for e in (*fitting.EXERCISES, *descending.EXERCISES, *real_data.EXERCISES)}
 
 
 @dataclass(frozen=True)

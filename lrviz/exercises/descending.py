@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from lrviz.exercises.exercise import Exercise, Mistake, floats, noise, with_ones
-from lrviz.maths.inputs import Array
+from lrviz.solvers.inputs import Array
 
 
 def parabola_slope(w: float) -> float:

@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from lrviz.maths.inputs import Array
+from lrviz.solvers.inputs import Array
 
 # What to say about the mistakes that turn up in many exercises.
 SAYINGS = {

@@ -3,9 +3,9 @@
 import numpy as np
 
 from lrviz.exercises.exercise import Exercise, Mistake, floats, noise, with_ones
-from lrviz.maths.exact import least_squares
-from lrviz.maths.inputs import Array
-from lrviz.maths.metrics import mse, r2
+from lrviz.solvers.exact import least_squares
+from lrviz.solvers.inputs import Array
+from lrviz.solvers.metrics import mse, r2
 
 
 def best_theta(features: Array, y: Array, fit_intercept: bool = True) -> Array:

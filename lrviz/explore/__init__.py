@@ -1,13 +1,19 @@
 """Every live figure. Each function returns a Figure, which shows itself in a notebook."""
 
-from lrviz.explore.ball import ball
-from lrviz.explore.by_hand import fit_by_hand, normal_equation, squares, stray_point
-from lrviz.explore.descents import batch_descent, descent
 from lrviz.explore.figure import Figure
-from lrviz.explore.gradients import fan, slices
-from lrviz.explore.race import race
-from lrviz.explore.ravines import collinearity, scaling
-from lrviz.explore.workbench import your_data
+from lrviz.figures.ball import ball
+from lrviz.figures.batch_descent import batch_descent
+from lrviz.figures.collinearity import collinearity
+from lrviz.figures.descent import descent
+from lrviz.figures.fan import fan
+from lrviz.figures.fit_by_hand import fit_by_hand
+from lrviz.figures.normal_equation import normal_equation
+from lrviz.figures.race import race
+from lrviz.figures.scaling import scaling
+from lrviz.figures.slices import slices
+from lrviz.figures.squares import squares
+from lrviz.figures.stray_point import stray_point
+from lrviz.tables.panel import your_data
 
 __all__ = [
     "Figure",

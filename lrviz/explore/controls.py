@@ -6,7 +6,7 @@ from typing import Any
 
 import ipywidgets as widgets
 
-from lrviz.maths.inputs import number, positive
+from lrviz.solvers.inputs import number, positive
 
 _RUNGS = (1, 1.2, 1.5, 2, 2.5, 3, 4, 5, 6, 7, 8, 9)
 

@@ -16,10 +16,10 @@ from lrviz.explore.controls import Dragged, Ladder
 from lrviz.explore.lifetime import close_widget, tie_to_cell
 from lrviz.pictures.export import CANVAS_JS
 from lrviz.pictures.marks import label, line
+from lrviz.pictures.packing import pack
 from lrviz.pictures.paint import backdrop
 from lrviz.pictures.palette import GHOST
 from lrviz.pictures.scene import Mark, Panel, Scene
-from lrviz.pictures.wire import encode
 
 Values = Mapping[str, Any]
 QUICK = 0.012  # seconds; looking ahead for a slower figure would hold up the next move
@@ -151,7 +151,7 @@ class Figure:
         scene = self._draw(**values)
         marks = {panel: self._ghost.get(panel, []) + own for panel, own in scene.marks.items()}
         scene = replace(scene, marks=marks)
-        description, numbers = encoded = encode(scene)
+        description, numbers = encoded = pack(scene)
         fingerprint = str(hash((encoded, *marks)))  # so that the canvas draws no scene twice
         return scene, {"description": description, "numbers": numbers, "id": fingerprint}
 

@@ -1,4 +1,4 @@
-// Draws a scene from wire.py, plays it, and reports the pointer. Python has already turned
+// Draws a scene from packing.py, plays it, and reports the pointer. Python has already turned
 // every number into a position, so nothing here knows what is being drawn.
 
 const STYLE = `

@@ -13,9 +13,9 @@ from pathlib import Path
 import numpy as np
 from PIL import Image
 
+from lrviz.pictures.packing import pack
 from lrviz.pictures.paint import Easel, backdrop, easel
 from lrviz.pictures.scene import Scene
-from lrviz.pictures.wire import encode
 
 CANVAS_JS = Path(__file__).with_name("canvas.js")
 _PAGE = """<!doctype html>
@@ -94,7 +94,7 @@ def _gif(scene: Scene) -> bytes:
 
 
 def _page(scene: Scene) -> str:
-    description, numbers = encode(replace(scene, handles=()))
+    description, numbers = pack(replace(scene, handles=()))
     saved = {
         "description": description,
         "numbers": base64.b64encode(numbers).decode(),

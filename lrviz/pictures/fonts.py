@@ -5,7 +5,7 @@ from functools import cache
 from matplotlib import font_manager
 from matplotlib.ft2font import FT2Font
 
-from lrviz.maths.model import log
+from lrviz.solvers.model import log
 
 BASE = "DejaVu Sans"  # ships with matplotlib
 

@@ -5,10 +5,10 @@ from typing import Any, Literal
 import numpy as np
 from numpy.typing import ArrayLike
 
-from lrviz.maths.bowl import Bowl
-from lrviz.maths.inputs import Array, Indices
 from lrviz.pictures.palette import BOWL, INK
 from lrviz.pictures.scene import TEXT, Mark, Pair, Panel
+from lrviz.solvers.bowl import Bowl
+from lrviz.solvers.inputs import Array, Indices
 
 _TURN = np.linspace(0, 2 * np.pi, 97)
 _CIRCLE = np.column_stack([np.cos(_TURN), np.sin(_TURN)])
@@ -104,7 +104,7 @@ def contours(panel: Panel, bowl: Bowl, excesses: ArrayLike, shaded: bool = True)
     return [*shading, line(strokes(rings), BOWL, 1, alpha=0.9)]
 
 
-def ladder_of_levels(top: float, count: int = 8) -> Array:
+def contour_levels(top: float, count: int = 8) -> Array:
     """Contour heights whose rings are evenly spaced, with one more tight about the minimum."""
     return np.array([top * (ring / count) ** 2 for ring in (0.35, *range(1, count + 1))])
 

@@ -3,20 +3,14 @@
 import numpy as np
 from numpy.typing import ArrayLike
 
-from lrviz.maths.exact import solve
-from lrviz.maths.inputs import Array, column_names, dataset, vector
 from lrviz.pictures import marks as mk
 from lrviz.pictures.palette import BOWL, DATA, ERROR, GRADIENT, INK, MODEL
 from lrviz.pictures.scene import Mark, Panel, Scene
+from lrviz.solvers.exact import solve
+from lrviz.solvers.inputs import Array, column_names, dataset, vector
+from lrviz.solvers.rows import some_rows
 
-SAMPLE = 2000  # the most points that a scatter plot shows
-
-
-def sample(m: int, most: int = SAMPLE) -> tuple[np.ndarray, str]:
-    """Which of m rows to show, always the same ones, and a phrase that owns up to it."""
-    if m <= most:
-        return np.arange(m), ""
-    return np.random.default_rng(0).choice(m, most, replace=False), f"{most:,} of {m:,} rows"
+MOST_DOTS = 2000  # in a scatter plot
 
 
 def bowl_3d(x: ArrayLike, y: ArrayLike) -> Scene:
@@ -134,7 +128,7 @@ def residuals(y: ArrayLike, y_pred: ArrayLike) -> Scene:
     """Predictions against the truth, residuals against predictions, and their histogram."""
     data = dataset(vector(y_pred, "y_pred"), y)
     name = (column_names(y) or ("y",))[0]
-    rows, note = sample(len(data.y))
+    rows, note = some_rows(len(data.y), MOST_DOTS)
     everywhere = data.X[:, 0] - data.y
     actual, predicted, errors = data.y[rows], data.X[rows, 0], everywhere[rows]
     both, spread = mk.padded([actual, predicted]), mk.padded([*errors, 0])

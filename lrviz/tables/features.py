@@ -5,7 +5,7 @@ from collections.abc import Iterable
 import numpy as np
 import pandas as pd
 
-from lrviz.maths.model import log
+from lrviz.solvers.model import log
 from lrviz.tables.columns import Column, by_name, choose, examine
 
 MAX_FEATURES = 200

@@ -11,7 +11,7 @@ from statistics import mode
 import numpy as np
 import pandas as pd
 
-from lrviz.maths.model import log
+from lrviz.solvers.model import log
 from lrviz.tables import cells, layout
 from lrviz.tables.source import Source, load
 from lrviz.tables.workbook import as_shown

@@ -1,0 +1,55 @@
+"""Lesson 5: batch descent on one feature."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from typing import Any
+
+from numpy.typing import ArrayLike
+
+from lrviz.explore.controls import Dragged, rate_slider, rounded
+from lrviz.explore.figure import Figure
+from lrviz.figures.shared import panels
+from lrviz.figures.shared.three_panels import ThreePanels, named_rates
+from lrviz.pictures.palette import BATCH
+from lrviz.pictures.scene import Scene
+from lrviz.solvers.inputs import parameters, whole_number
+
+
+def batch_descent(
+    x: ArrayLike,
+    y: ArrayLike,
+    *,
+    start: ArrayLike | None = None,
+    steps: int = 100,
+    step: Callable[..., Any] | None = None,
+) -> Figure:
+    """Batch descent on one feature, with the limit on α marked.
+
+    A `step(x, y, w, b, alpha)` of yours, returning the new (w, b), runs beside it.
+    """
+    data = panels.one_feature(x, y)
+    three = ThreePanels(
+        data, "y", None, parameters(start, 1), whole_number(steps, "steps"), seed=0, unit="step"
+    )
+    limit = three.bowl.limit
+    notes = f"1/λmax = {limit / 2:.3g}", f"limit 2/λmax = {limit:.3g}"
+    gauge = panels.rate_gauge(334, rounded(limit / 100, 1), limit, notes)
+
+    def draw(learning_rate: float, start: Any) -> Scene:
+        scene = three.draw(learning_rate, three.m, start, step=step)
+        if step:  # the exercise comes first, and the gauge would give the lesson away
+            return scene
+        scene.marks[gauge] = panels.gauge_needle(gauge, learning_rate, BATCH)
+        return replace(scene, height=386)
+
+    rates = {"smooth": rounded(0.45 * limit), **named_rates(limit)}
+    close = [rounded(share * limit) for share in (0.93, 0.97, 1.04)]
+    first = rates["zigzag" if step is None else "smooth"]
+    controls = {
+        "learning_rate": rate_slider(first, *gauge.xlim, [*rates.values(), *close]),
+        "start": Dragged(value=tuple(three.start)),
+    }
+    presets = {
+        name: {"learning_rate": rates[name]} for name in sorted(rates, key=rates.__getitem__)
+    }
+    return Figure(draw, controls, None if step else presets)

@@ -1,0 +1,63 @@
+"""Lesson 3: the normal equation of points that can be dragged."""
+
+import numpy as np
+
+from lrviz.explore.controls import Dragged
+from lrviz.explore.figure import Figure
+from lrviz.figures.shared.panels import equation
+from lrviz.figures.shared.points import POINTS, Points, data_panel, point_handles
+from lrviz.pictures import marks as mk
+from lrviz.pictures.palette import DATA, INK, MODEL
+from lrviz.pictures.scene import Mark, Panel, Scene
+from lrviz.solvers.exact import solve
+
+
+def normal_equation() -> Figure:
+    """Drag the points, and watch XᵀX, Xᵀy and θ."""
+    left = data_panel("Drag the points")
+    board = Panel((480, 30, 510, 320), (0, 510), (320, 0), axes="")
+    for words, at in (("XᵀX", (115, 16)), ("θ", (270, 16)), ("Xᵀy", (420, 16)), ("=", (340, 74))):
+        board.still.append(mk.label(board, words, at, size=21))
+
+    def matrix(rows: list[list[str]], x: float, y: float, colour: str = INK) -> list[Mark]:
+        half = 44 * len(rows[0])
+        bracket = np.array([[half - 8, -34], [half, -34], [half, 34], [half - 8, 34]])
+        marks = [mk.line(mk.strokes(np.array([bracket, -bracket]) + np.array([x, y])), INK, 1.5)]
+        for (i, j), words in np.ndenumerate(rows):
+            at = x - half + 44 + 88 * j, y - 16 + 32 * i
+            marks.append(mk.label(board, str(words), at, colour, size=20))
+        return marks
+
+    def draw(points: Points) -> Scene:
+        x, y = np.transpose(points)
+        design = mk.xy(1, x)
+        gram, moments = design.T @ design, design.T @ y
+        bowl = solve(x[:, None], y).bowl()
+        if bowl.rank == 2:
+            lines, answer = bowl.bottom[None], [[f"{value:.3f}"] for value in bowl.bottom]
+            caption = f"Two equations in two unknowns, with one solution: {equation(*lines[0])}."
+        else:
+            slopes = np.tan(np.linspace(-1.1, 1.1, 7))
+            lines, answer = mk.xy(y.mean() - slopes * x[0], slopes), [["?"], ["?"]]
+            caption = (
+                f"No single answer: every x is {x[0]:g}, so the second equation is just {x[0]:g} "
+                f"times the first. Every line through ({x[0]:g}, {y.mean():.2f}) has the same MSE."
+            )
+        sums = [
+            *matrix([[f"{value:.2f}" for value in row] for row in gram], 115, 74),
+            *matrix([["b"], ["w"]], 270, 74, MODEL),
+            *matrix([[f"{value:.2f}"] for value in moments], 420, 74),
+            mk.label(board, f"det XᵀX = {abs(np.linalg.det(gram)):.2f}", (255, 150), size=19),
+            mk.label(board, "θ  =", (195, 232), size=21),
+            *matrix(answer, 280, 232, MODEL),
+        ]
+        fits = mk.line(mk.strokes(mk.model_lines(left, lines)), MODEL, 3 if bowl.rank == 2 else 1.5)
+        marks = {left: [fits, mk.dots(points, DATA, 13)], board: sums}
+        handles = point_handles(left, points)
+        return Scene(marks, "The normal equation", caption, 370, handles=handles)
+
+    presets = {
+        "nearly stacked": {"points": tuple((3.0 + 0.1 * (y == 3.9), y) for _, y in POINTS)},
+        "stacked at one x": {"points": tuple((3.0, y) for _, y in POINTS)},
+    }
+    return Figure(draw, {"points": Dragged(value=POINTS)}, presets)

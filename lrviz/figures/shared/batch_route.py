@@ -1,0 +1,17 @@
+"""Batch descent from zero on a bowl, as marks."""
+
+import numpy as np
+
+from lrviz.figures.shared import panels
+from lrviz.pictures import marks as mk
+from lrviz.pictures.palette import BATCH
+from lrviz.pictures.scene import Mark
+from lrviz.solvers.bowl import Bowl
+from lrviz.solvers.inputs import Array
+from lrviz.solvers.steps import batch_steps
+
+
+def batch_route(bowl: Bowl, rate: float, steps: int) -> tuple[Array, list[Mark], list[str]]:
+    path = np.vstack([np.zeros(2), batch_steps(bowl, np.zeros(2), np.full(steps, rate))])
+    visited = panels.frames(steps)
+    return path, mk.route(path, visited, BATCH), [f"step {t:,}" for t in visited.tolist()]

@@ -1,0 +1,141 @@
+"""Pieces that several figures share, so that each idea looks the same wherever it appears."""
+
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from lrviz.pictures import marks as mk
+from lrviz.pictures.palette import BOWL, ERROR, GRADIENT, INK
+from lrviz.pictures.scene import Handle, Mark, Panel
+from lrviz.solvers.bowl import Bowl
+from lrviz.solvers.inputs import Array, Data, Indices, dataset
+
+LEFT, MIDDLE, RIGHT = ((left, 30, 255, 255) for left in (66, 400, 734))
+Box = tuple[float, float, float, float]
+
+
+def equation(b: float, w: float) -> str:
+    return f"ŷ = {w:.2f}x {'-' if b < 0 else '+'} {abs(b):.2f}".replace("-", "−")
+
+
+def bowl_panel(box: Box, bowl: Bowl, start: Array, labels: tuple[str, str, str]) -> Panel:
+    """Contours, framed to hold the start, the minimum, and room to overshoot it."""
+    gap = start - bowl.bottom
+    spread = np.sqrt(max(bowl.floor, 1e-12) / np.maximum((bowl.root**2).sum(axis=0), 1e-100))
+    half = 0.98 * np.where(gap.any(), np.abs(gap), spread)
+    # One scale for both axes keeps right angles true, unless it would flatten the picture.
+    if half.min() == 0 or 0.02 < spread[0] / spread[1] < 50:
+        half = np.multiply(box[2:], max(half / box[2:]))
+    low, high = bowl.bottom + 0.25 * gap - half, bowl.bottom + 0.25 * gap + half
+    panel = Panel(box, (low[0], high[0]), (low[1], high[1]), *labels)
+    top = bowl.excess(np.array([low, high, [low[0], high[1]]])).max()
+    panel.still += mk.contours(panel, bowl, mk.contour_levels(0.8 * top))
+    return panel
+
+
+def loss_panel(box: Box, xlabel: str, end: float, floor: float, first: float) -> Panel:
+    """The loss against time on a log scale, with room above its first value to see it climb."""
+    first = first or 1.0
+    low = max(floor, 1e-6 * first)
+    limits = low / (5 * first / low) ** 0.11, 5 * first
+    panel = Panel(box, (-0.03 * end, 1.03 * end), limits, xlabel, "MSE", "Loss", ylog=True)
+    if low == floor:
+        panel.still.append(mk.line(mk.xy(panel.xlim, floor), INK, 1, dashed=True))
+        panel.still.append(mk.label(panel, "lowest possible", [0, floor], INK, (2, 11), 13))
+    return panel
+
+
+def parameter_handle(
+    panel: Panel, at: ArrayLike, colour: str, move: Callable[[float, float], dict[str, Any]]
+) -> Handle:
+    """Kept inside the panel, so that it can be dragged back from wherever code has put it."""
+    return Handle("the parameters", panel, panel.locate(panel.place(at)), colour, move)
+
+
+def rate_gauge(top: float, low: float, limit: float, notes: tuple[str, str]) -> Panel:
+    """A strip that names what each learning rate does. `notes` label limit/2 and the limit."""
+    panel = Panel((66, top, 923, 48), (low / 1.06, 2.65 * limit), (0, 48), xlog=True, axes="")
+    edges = [low, limit / 2, limit, 2.5 * limit]
+    regimes = ("creeps in from one side", BOWL), ("zigzags in", GRADIENT), ("diverges", ERROR)
+    for (name, colour), start, end in zip(regimes, edges, edges[1:], strict=False):
+        panel.still.append(mk.fill(mk.boxes(start, end, 20, 42), colour, 0.3))
+        panel.still.append(mk.label(panel, name, [np.sqrt(start * end), 31], size=14))
+    panel.still += [
+        mk.line(mk.segments(mk.xy(edges[1:3], 16), mk.xy(edges[1:3], 42)), INK, 1),
+        mk.label(panel, f"α = {low:g}", [low, 8], nudge=(1, 0), size=13),
+        mk.label(panel, notes[0], [limit / 2, 8], nudge=(-1, 0), size=13),
+        mk.label(panel, notes[1], [limit, 8], size=13),
+    ]
+    return panel
+
+
+def gauge_needle(gauge: Panel, rate: float, colour: str) -> list[Mark]:
+    x, y = gauge.place([np.clip(rate, *gauge.xlim), 48])
+    return [mk.fill(gauge.locate([[x - 8, y], [x + 8, y], [x, y + 12]]), colour, 1)]
+
+
+def frames(steps: int, most: int = 200) -> Indices:
+    """The steps that playback visits: each of the early, eventful ones, then longer strides."""
+    if steps <= most:
+        return np.arange(steps + 1)
+    even = np.arange(most + 1)
+    return np.asarray(even + np.round((steps - most) * (even / most) ** 4), np.intp)
+
+
+def outline(losses: Array, visited: Indices, most: int = 500) -> Indices:
+    """Enough rows of a long path to draw it: those visited, and each stretch's highest loss."""
+    if len(losses) <= 2 * most:
+        return np.arange(len(losses))
+    stretch = len(losses) // most
+    peaks = losses[: most * stretch].reshape(most, stretch).argmax(axis=1)
+    return np.union1d(visited, peaks + stretch * np.arange(most))
+
+
+def until_gone(panel: Panel, path: Array) -> Array:
+    """Lift the pen soon after a path leaves for good, or its swings would paint the panel solid."""
+    low, high = np.array([panel.xlim, panel.ylim]).T
+    inside = np.flatnonzero(((low <= path) & (path <= high)).all(axis=1))
+    shown = path.copy()
+    shown[inside.max(initial=0) + 5 :] = np.nan
+    return shown
+
+
+def their_path(step: Callable[[Array], Any], start: Array, steps: int) -> tuple[Array, str]:
+    """Follow a student's step function as far as it will go, and say why it went no further."""
+    path = [start]
+    try:
+        with np.errstate(all="ignore"):
+            while len(path) <= steps and np.abs(path[-1]).max() < 1e12:
+                after = step(path[-1].copy())
+                if after is ...:
+                    return np.array(path), "Your step is not attempted yet."
+                if after is None:
+                    return np.array(path), "Your step returns nothing."
+                after = np.asarray(after, float).reshape(start.shape)
+                if not np.abs(after).max() < 1e100:
+                    break
+                path.append(after)
+    except Exception as error:  # any slip of theirs belongs in the caption, not in a traceback
+        return np.array(path), f"Your step failed with {type(error).__name__}: {error}."
+    return np.array(path), ""
+
+
+def compare(theirs: Array, right: Array, losses: Array) -> str:
+    shared = min(len(theirs), len(right))
+    if shared > 1 and np.allclose(theirs[:shared], right[:shared], rtol=1e-6, atol=1e-9):
+        return "Your step (dashed) follows the right path exactly."
+    if losses[-1] > losses[0]:
+        return "Your step (dashed) leaves the right path and climbs: its loss ends higher."
+    return "Your step (dashed) does not follow the right path."
+
+
+def one_feature(x: ArrayLike, y: ArrayLike) -> Data:
+    data = dataset(x, y)
+    if data.X.shape[1] != 1 or not 2 <= len(data.y) <= 2000:
+        raise ValueError(
+            f"This figure takes one feature and 2 to 2,000 rows, but x has shape {data.X.shape}. "
+            "lrviz.explore.descent takes more."
+        )
+    return data

@@ -1,0 +1,47 @@
+"""Lesson 2: squared against absolute error."""
+
+from itertools import combinations
+
+import numpy as np
+
+from lrviz.explore.controls import slider
+from lrviz.explore.figure import Figure
+from lrviz.figures.shared.points import X, Y
+from lrviz.pictures import marks as mk
+from lrviz.pictures.palette import DATA, ERROR, GRADIENT, MODEL
+from lrviz.pictures.scene import Handle, Panel, Scene
+from lrviz.solvers.exact import solve
+
+
+def stray_point() -> Figure:
+    """The lines of least squared and least absolute error, as one point wanders off."""
+    panel = Panel((200, 12, 600, 290), (0, 7.4), (0, 10), "feature x", "target y")
+    stray, (i, j) = 4, np.transpose(list(combinations(range(len(X)), 2)))
+
+    def draw(height: float) -> Scene:
+        y = Y.copy()
+        y[stray] = height
+        squared = solve(X[:, None], y).bowl().bottom
+        # Some line of least absolute error always passes through two points, so try each pair.
+        slopes = (y[j] - y[i]) / (X[j] - X[i])
+        lines = mk.xy(y[i] - slopes * X[i], slopes)
+        absolute = lines[np.abs(lines[:, :1] + lines[:, 1:] * X - y).sum(axis=1).round(9).argmin()]
+        marks = [mk.dots(mk.xy(X, y), DATA, 13), mk.dots([X[stray], height], ERROR, 13)]
+        higher = squared @ [1, 5.2] > absolute @ [1, 5.2]
+        for (b, w), name, colour, lift in (
+            (squared, "least squared error", MODEL, -9 if higher else 9),
+            (absolute, "least absolute error", GRADIENT, 9 if higher else -9),
+        ):
+            ends = mk.xy([0, 5.2], [b, b + 5.2 * w])
+            marks.append(mk.line(ends, colour, 3, dashed=colour != MODEL))
+            marks.append(mk.label(panel, name, ends[1], colour, (6, lift)))
+        handle = Handle(
+            "the stray point", panel, [X[stray], height], ERROR, lambda _, y: {"height": y}
+        )
+        caption = (
+            f"With the stray point at y = {height:.1f}, squared error picks the weight "
+            f"{squared[1]:.2f} and absolute error picks {absolute[1]:.2f}."
+        )
+        return Scene({panel: marks}, "One point strays", caption, 350, handles=[handle])
+
+    return Figure(draw, {"height": slider(8, 0.3, 9.7, 0.1, "height of the stray point")})

@@ -1,0 +1,53 @@
+"""The loss as a function of the parameters, with no further pass over the data."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from lrviz.solvers.inputs import Array
+
+
+@dataclass(frozen=True, eq=False)
+class Bowl:
+    """MSE(θ) = floor + ‖root (θ − bottom)‖², where rootᵀroot = XᵀX/m.
+
+    `root` has at most d + 1 rows however many samples there are.
+    """
+
+    root: Array
+    bottom: Array
+    floor: float
+    rank: int
+
+    def excess(self, theta: Array) -> Array:
+        """How far the MSE is above its minimum, for one θ or for each row of a path."""
+        gap = (theta - self.bottom) @ self.root.T
+        return np.asarray(np.einsum("...i,...i->...", gap, gap))
+
+    def mse(self, theta: Array) -> Array:
+        return self.floor + self.excess(theta)
+
+    @cached_property
+    def principal(self) -> tuple[Array, Array]:
+        """The eigenvalues of XᵀX/m, largest first, and their directions as rows."""
+        _, singular, directions = np.linalg.svd(self.root, full_matrices=False)
+        return singular**2, directions
+
+    @property
+    def steepest(self) -> float:
+        return float(self.principal[0][0])
+
+    @property
+    def flattest(self) -> float:
+        """The smallest curvature, leaving aside directions in which the loss is level."""
+        return max(float(self.principal[0][self.rank - 1]), 1e-300 * self.steepest)
+
+    @property
+    def condition(self) -> float:
+        return self.steepest / self.flattest
+
+    @property
+    def limit(self) -> float:
+        """Batch descent on J = MSE/2 converges for exactly the rates below this."""
+        return 2 / self.steepest

@@ -1,0 +1,30 @@
+"""How good a set of predictions is."""
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from lrviz.solvers.inputs import Array, vector
+
+
+def mse(y: ArrayLike, y_pred: ArrayLike) -> float:
+    """The mean of the squared residuals."""
+    actual, predicted = _pair(y, y_pred)
+    return float(np.mean((predicted - actual) ** 2))
+
+
+def r2(y: ArrayLike, y_pred: ArrayLike) -> float:
+    """1 for perfect predictions, 0 for always predicting the mean of y, negative for worse."""
+    actual, predicted = _pair(y, y_pred)
+    spread = np.ptp(actual)
+    if spread == 0:
+        raise ValueError("R² is undefined when y is constant: there is no variation to explain.")
+    # Shifted and scaled first, so that neither a large offset nor tiny units cost digits.
+    baseline = np.var((actual - actual[0]) / spread)
+    return float(1 - np.mean(((predicted - actual) / spread) ** 2) / baseline)
+
+
+def _pair(y: ArrayLike, y_pred: ArrayLike) -> tuple[Array, Array]:
+    actual, predicted = vector(y, "y"), vector(y_pred, "y_pred")
+    if len(actual) != len(predicted):
+        raise ValueError(f"y has {len(actual):,} values but y_pred has {len(predicted):,}.")
+    return actual, predicted
