@@ -10,7 +10,7 @@ from lrviz.solvers.exact import least_squares
 from lrviz.solvers.metrics import mse, r2
 
 if TYPE_CHECKING:
-    from lrviz import explore, pictures
+    from lrviz import exercises, explore, figures, pictures
     from lrviz.exercises import check
     from lrviz.tables import prepare, read_table
 
@@ -19,7 +19,9 @@ __all__ = [
     "check",
     "datasets",
     "descend_1d",
+    "exercises",
     "explore",
+    "figures",
     "gradient_descent",
     "least_squares",
     "mse",

@@ -1,33 +1,30 @@
-"""Every live figure. Each function returns a Figure, which shows itself in a notebook."""
+"""Every figure, live in JupyterLab. Each function returns a Figure, which shows itself."""
 
-from lrviz.explore.figure import Figure
-from lrviz.figures.ball import ball
-from lrviz.figures.batch_descent import batch_descent
-from lrviz.figures.collinearity import collinearity
-from lrviz.figures.descent import descent
-from lrviz.figures.fan import fan
-from lrviz.figures.fit_by_hand import fit_by_hand
-from lrviz.figures.normal_equation import normal_equation
-from lrviz.figures.race import race
-from lrviz.figures.scaling import scaling
-from lrviz.figures.slices import slices
-from lrviz.figures.squares import squares
-from lrviz.figures.stray_point import stray_point
-from lrviz.tables.panel import your_data
+from importlib import import_module
+from typing import Any
 
-__all__ = [
-    "Figure",
-    "ball",
-    "batch_descent",
-    "collinearity",
-    "descent",
-    "fan",
-    "fit_by_hand",
-    "normal_equation",
-    "race",
-    "scaling",
-    "slices",
-    "squares",
-    "stray_point",
-    "your_data",
-]
+from lrviz import figures
+from lrviz.explore.figure import Figure, live
+
+ball = live(figures.ball)
+batch_descent = live(figures.batch_descent)
+collinearity = live(figures.collinearity)
+descent = live(figures.descent)
+fan = live(figures.fan)
+fit_by_hand = live(figures.fit_by_hand)
+normal_equation = live(figures.normal_equation)
+race = live(figures.race)
+scaling = live(figures.scaling)
+slices = live(figures.slices)
+squares = live(figures.squares)
+stray_point = live(figures.stray_point)
+
+__all__ = ["Figure", "your_data"]
+__all__ += figures.__all__
+
+
+def __getattr__(name: str) -> Any:
+    # The panel is built on this package and needs pandas, so it is loaded only when asked for.
+    if name == "your_data":
+        return import_module("lrviz.tables.panel").your_data
+    raise AttributeError(f"module 'lrviz.explore' has no attribute {name!r}")

@@ -1,14 +1,13 @@
 """The controls that figures share. Each is an ipywidget with a `value`."""
 
-import math
 from collections.abc import Iterable
 from typing import Any
 
 import ipywidgets as widgets
 
-from lrviz.solvers.inputs import number, positive
+from lrviz.figures.shared.controls import Control, Slider, Switch, slider
 
-_RUNGS = (1, 1.2, 1.5, 2, 2.5, 3, 4, 5, 6, 7, 8, 9)
+__all__ = ["Dragged", "Ladder", "slider", "widget_for"]
 
 
 class Ladder(widgets.SelectionSlider):
@@ -40,10 +39,6 @@ class Ladder(widgets.SelectionSlider):
 
     def __setattr__(self, name: str, value: Any) -> None:
         if name == "value" and self.comm and value not in (rungs := self.rungs):
-            if self._log:
-                positive(value, self.description)
-            else:
-                value = min(max(number(value, self.description), rungs[0]), rungs[-1])
             # Otherwise new options would first select the lowest rung, and draw it.
             self._initializing_traits_ = True
             # Sent ahead of the value, which the browser would clamp to the old range.
@@ -56,34 +51,12 @@ class Dragged(widgets.ValueWidget):
     """A value that is changed by dragging in the picture, and so has no view of its own."""
 
 
-def rate_slider(value: float, low: float, high: float, also: Iterable[float] = ()) -> Ladder:
-    return Ladder([*round_numbers(low, high), *also], value, "learning rate α")
-
-
-def batch_slider(value: int, m: int) -> Ladder:
-    sizes = [odd * 2**k for odd in (1, 3) for k in range(m.bit_length())]
-    return Ladder([size for size in sizes if size < m] + [m], value, "batch size B")
-
-
-def slider(value: float, low: float, high: float, step: float, description: str) -> Ladder:
-    count = round((high - low) / step)
-    rungs = [round(low + i * step, 10) + 0.0 for i in range(count + 1)]  # + 0.0 turns −0 into 0
-    return Ladder(rungs, value, description, log=False)
-
-
-def switch(description: str, value: bool = False) -> widgets.Checkbox:
-    layout = {"width": "auto", "margin": "2px 8px"}
-    return widgets.Checkbox(value, description=description, indent=False, layout=layout)
-
-
-def round_numbers(low: float, high: float) -> list[float]:
-    powers = range(math.floor(math.log10(low)), math.floor(math.log10(high)) + 1)
-    numbers = [float(f"{rung}e{power}") for power in powers for rung in _RUNGS]
-    return [value for value in numbers if low <= value <= high]
-
-
-def rounded(value: float, digits: int = 2) -> float:
-    return float(f"{value:.{digits}g}")
+def widget_for(control: Control) -> widgets.ValueWidget:
+    if isinstance(control, Slider):
+        return Ladder(control.stops, control.value, control.label)
+    if isinstance(control, Switch):
+        return widgets.Checkbox(control.value, description=control.label, indent=False)
+    return Dragged(value=control.value)
 
 
 def _labelled(values: set[float]) -> list[tuple[str, float]]:

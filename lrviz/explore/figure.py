@@ -12,8 +12,10 @@ import anywidget
 import ipywidgets as widgets
 import traitlets
 
-from lrviz.explore.controls import Dragged, Ladder
+from lrviz.explore.controls import Dragged, Ladder, widget_for
 from lrviz.explore.lifetime import close_widget, tie_to_cell
+from lrviz.figures.shared.controls import Control
+from lrviz.figures.shared.description import Description
 from lrviz.pictures.export import CANVAS_JS
 from lrviz.pictures.marks import label, line
 from lrviz.pictures.packing import pack
@@ -40,10 +42,11 @@ class Figure:
     def __init__(
         self,
         draw: Callable[..., Scene],
-        controls: dict[str, widgets.ValueWidget],
+        controls: Mapping[str, Control],
         presets: Mapping[str, Values] | None = None,
     ) -> None:
-        self.controls, self.presets = controls, dict(presets or {})
+        self.controls = {name: widget_for(control) for name, control in controls.items()}
+        self.presets = dict(presets or {})
         self.error = ""
         self._draw: Callable[..., Scene] | None = draw
         self._initial = self._values()
@@ -55,7 +58,7 @@ class Figure:
         self._pin = widgets.ToggleButton(description="pin this run", layout={"width": "auto"})
         self.widget = self._lay_out()
         self._refresh()
-        for control in controls.values():
+        for control in self.controls.values():
             control.observe(self._refresh, "value")
         self._pin.observe(self._keep_ghost, "value")
         self._canvas.observe(self._drag, "pointer")
@@ -224,3 +227,11 @@ def _notched(change: Values) -> Ladder | None:
     return (
         owner if isinstance(owner, Ladder) and change["old"] in owner.neighbours.values() else None
     )
+
+
+def live(describe: Callable[..., Description]) -> Callable[..., Figure]:
+    def make(*args: Any, **kwargs: Any) -> Figure:
+        plain = describe(*args, **kwargs)
+        return Figure(plain.draw, plain.controls, plain.presets)
+
+    return make

@@ -1,1 +1,29 @@
-"""What each live figure shows."""
+"""What each live figure shows, on NumPy alone. Each function returns a Description."""
+
+from lrviz.figures.ball import ball
+from lrviz.figures.batch_descent import batch_descent
+from lrviz.figures.collinearity import collinearity
+from lrviz.figures.descent import descent
+from lrviz.figures.fan import fan
+from lrviz.figures.fit_by_hand import fit_by_hand
+from lrviz.figures.normal_equation import normal_equation
+from lrviz.figures.race import race
+from lrviz.figures.scaling import scaling
+from lrviz.figures.slices import slices
+from lrviz.figures.squares import squares
+from lrviz.figures.stray_point import stray_point
+
+__all__ = [
+    "ball",
+    "batch_descent",
+    "collinearity",
+    "descent",
+    "fan",
+    "fit_by_hand",
+    "normal_equation",
+    "race",
+    "scaling",
+    "slices",
+    "squares",
+    "stray_point",
+]

@@ -4,9 +4,9 @@ from collections.abc import Callable
 
 import numpy as np
 
-from lrviz.explore.controls import rate_slider, slider
-from lrviz.explore.figure import Figure
 from lrviz.figures.shared import panels
+from lrviz.figures.shared.controls import Control, rate_slider, slider
+from lrviz.figures.shared.description import Description
 from lrviz.pictures import marks as mk
 from lrviz.pictures.palette import BOWL, ERROR, GRADIENT, MODEL
 from lrviz.pictures.scene import Handle, Panel, Scene
@@ -27,7 +27,7 @@ def slope(w: Array) -> Array:
     return 20 * w - 15.9
 
 
-def ball(step: Callable[..., float] | None = None) -> Figure:
+def ball(step: Callable[..., float] | None = None) -> Description:
     """Descent on e(w) = 10w² − 15.9w + 6.5. A `step(w, alpha, slope)` of yours runs beside it."""
     curve = Panel((76, 30, 500, 250), (-14, 15.6), (-150, 2100), "weight w", "loss e(w)")
     curve.title = "e(w) = 10w² − 15.9w + 6.5"
@@ -85,12 +85,12 @@ def ball(step: Callable[..., float] | None = None) -> Figure:
         "bounces": 0.1,
         "diverges": 0.105,
     }
-    controls = {
+    controls: dict[str, Control] = {
         "learning_rate": rate_slider(0.09 if step is None else 0.01, 0.001, 0.25, [0.095, 0.105]),
         "start": slider(11 if step is None else 7, -12, 14, 0.1, "start w"),
     }
     presets = {name: {"learning_rate": rate} for name, rate in rates.items()}
-    return Figure(draw, controls, None if step else presets)
+    return Description(draw, controls, {} if step else presets)
 
 
 def _regime(rate: float, w: Array) -> str:

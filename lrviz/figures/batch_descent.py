@@ -6,9 +6,9 @@ from typing import Any
 
 from numpy.typing import ArrayLike
 
-from lrviz.explore.controls import Dragged, rate_slider, rounded
-from lrviz.explore.figure import Figure
 from lrviz.figures.shared import panels
+from lrviz.figures.shared.controls import Control, Dragged, rate_slider, rounded
+from lrviz.figures.shared.description import Description
 from lrviz.figures.shared.three_panels import ThreePanels, named_rates
 from lrviz.pictures.palette import BATCH
 from lrviz.pictures.scene import Scene
@@ -22,7 +22,7 @@ def batch_descent(
     start: ArrayLike | None = None,
     steps: int = 100,
     step: Callable[..., Any] | None = None,
-) -> Figure:
+) -> Description:
     """Batch descent on one feature, with the limit on α marked.
 
     A `step(x, y, w, b, alpha)` of yours, returning the new (w, b), runs beside it.
@@ -45,11 +45,11 @@ def batch_descent(
     rates = {"smooth": rounded(0.45 * limit), **named_rates(limit)}
     close = [rounded(share * limit) for share in (0.93, 0.97, 1.04)]
     first = rates["zigzag" if step is None else "smooth"]
-    controls = {
+    controls: dict[str, Control] = {
         "learning_rate": rate_slider(first, *gauge.xlim, [*rates.values(), *close]),
         "start": Dragged(value=tuple(three.start)),
     }
     presets = {
         name: {"learning_rate": rates[name]} for name in sorted(rates, key=rates.__getitem__)
     }
-    return Figure(draw, controls, None if step else presets)
+    return Description(draw, controls, {} if step else presets)

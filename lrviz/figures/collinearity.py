@@ -2,10 +2,10 @@
 
 import numpy as np
 
-from lrviz.explore.controls import slider
-from lrviz.explore.figure import Figure
 from lrviz.figures.shared import panels
 from lrviz.figures.shared.batch_route import batch_route
+from lrviz.figures.shared.controls import slider
+from lrviz.figures.shared.description import Description
 from lrviz.pictures import marks as mk
 from lrviz.pictures.palette import DATA, GRADIENT, INK
 from lrviz.pictures.scene import Panel, Scene
@@ -13,7 +13,7 @@ from lrviz.solvers.bowl import Bowl
 from lrviz.solvers.inputs import Array
 
 
-def collinearity() -> Figure:
+def collinearity() -> Description:
     """Two standardised features whose correlation you set, refitted under fresh noise."""
     rng, m, truth = np.random.default_rng(3), 40, np.array([1.8, 0.2])
     raw = rng.normal(size=(m, 2))
@@ -69,4 +69,4 @@ def collinearity() -> Figure:
 
     presets = {"unrelated": 0, "nearly copies": 0.99, "exact copies": 1}
     controls = {"correlation": slider(0.95, 0, 1, 0.01, "correlation")}
-    return Figure(draw, controls, {name: {"correlation": r} for name, r in presets.items()})
+    return Description(draw, controls, {name: {"correlation": r} for name, r in presets.items()})

@@ -7,13 +7,20 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from lrviz.explore.controls import Dragged, batch_slider, rate_slider, rounded, switch
-from lrviz.explore.figure import Figure
+from lrviz.figures.shared.controls import (
+    Control,
+    Dragged,
+    Switch,
+    batch_slider,
+    rate_slider,
+    rounded,
+)
+from lrviz.figures.shared.description import Description
 from lrviz.figures.shared.three_panels import ThreePanels, named_rates
 from lrviz.pictures.scene import Scene
 from lrviz.solvers.exact import solve
 from lrviz.solvers.inputs import Data, column_names, dataset, parameters, positive, whole_number
-from lrviz.solvers.rows import some_rows
+from lrviz.solvers.rows import some_rows, split
 
 MOST_ROWS, MOST_FEATURES = 20_000, 200  # past the first it samples; past the second it refuses
 
@@ -28,7 +35,7 @@ def descent(
     epochs: int | None = None,
     start: ArrayLike | None = None,
     seed: int = 0,
-) -> Figure:
+) -> Description:
     """Descent with sliders for the learning rate and the batch size.
 
     With several features and no `held_out` pair (X, y), a fifth of the rows is held out.
@@ -48,9 +55,7 @@ def descent(
     ):
         raise ValueError("held_out must have the same columns as X, in the same order.")
     if held is None and d > 1 and len(train.y) >= 10:
-        order = np.random.default_rng(whole_number(seed, "seed", 0)).permutation(len(train.y))
-        cut = len(order) // 5
-        train, held = _rows(train, order[cut:]), _rows(train, order[:cut])
+        train, held = (_rows(train, rows) for rows in split(len(train.y)))
     rows, note = some_rows(len(train.y), MOST_ROWS)
     train, m = _rows(train, rows), len(rows)
     epochs = (100 if m <= 30 else 10) if epochs is None else epochs
@@ -85,16 +90,16 @@ def descent(
         **{name: {"batch_size": m, "learning_rate": a} for name, a in named_rates(limit).items()},
     }
     rates = [preset["learning_rate"] for preset in presets.values()]
-    controls = {
+    controls: dict[str, Control] = {
         "learning_rate": rate_slider(brisk, min(rates) / 10, 2 * limit, rates),
         "batch_size": batch_slider(mini, m),
-        "decay": switch("decay α"),
+        "decay": Switch("decay α"),
     }
     if clip is not None:
-        controls["clip"] = switch(f"clip at ±{clip:g}")
+        controls["clip"] = Switch(f"clip at ±{clip:g}")
     if d == 1:
         controls["start"] = Dragged(value=tuple(theta))
-    return Figure(draw, controls, presets)
+    return Description(draw, controls, presets)
 
 
 def _rows(data: Data, rows: np.ndarray) -> Data:

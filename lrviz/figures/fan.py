@@ -5,9 +5,9 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from lrviz.explore.controls import Dragged, batch_slider
-from lrviz.explore.figure import Figure
 from lrviz.figures.shared import panels
+from lrviz.figures.shared.controls import Control, Dragged, batch_slider
+from lrviz.figures.shared.description import Description
 from lrviz.pictures import marks as mk
 from lrviz.pictures import palette
 from lrviz.pictures.palette import BOWL, INK
@@ -16,7 +16,7 @@ from lrviz.solvers.exact import solve
 from lrviz.solvers.inputs import whole_number
 
 
-def fan(x: ArrayLike, y: ArrayLike, *, seed: int = 0) -> Figure:
+def fan(x: ArrayLike, y: ArrayLike, *, seed: int = 0) -> Description:
     """The steps that 30 different batches would take from one point, around the true step."""
     data = panels.one_feature(x, y)
     m, design = len(data.y), mk.xy(1, data.X[:, 0])
@@ -59,5 +59,8 @@ def fan(x: ArrayLike, y: ArrayLike, *, seed: int = 0) -> Figure:
         handle = panels.parameter_handle(valley, at, INK, lambda *to: {"theta": to})
         return Scene(marks, "A fan of gradients", caption, 370, handles=[handle])
 
-    controls = {"batch_size": batch_slider(min(8, m), m), "theta": Dragged(value=tuple(origin))}
-    return Figure(draw, controls)
+    controls: dict[str, Control] = {
+        "batch_size": batch_slider(min(8, m), m),
+        "theta": Dragged(value=tuple(origin)),
+    }
+    return Description(draw, controls)

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from lrviz.explore.figure import Figure
+from lrviz.figures.shared.description import Description
 from lrviz.figures.shared.panels import equation
 from lrviz.figures.shared.points import POINTS, X, Y, line_sliders
 from lrviz.pictures import marks as mk
@@ -10,7 +10,7 @@ from lrviz.pictures.palette import DATA, ERROR, MODEL
 from lrviz.pictures.scene import Handle, Panel, Scene
 
 
-def fit_by_hand() -> Figure:
+def fit_by_hand() -> Description:
     """A line to fit to six points, with sliders or by dragging."""
     panel = Panel((200, 12, 600, 300), (-0.3, 5.6), (-1.3, 5.3), "feature x", "target y")
     panel.still += [mk.line(mk.xy(0, panel.ylim), DATA, 0.8), mk.dots(POINTS, DATA, 13)]
@@ -37,4 +37,4 @@ def fit_by_hand() -> Figure:
         )
         return Scene({panel: marks}, "A line through six points", caption, handles=handles)
 
-    return Figure(draw, line_sliders(w=0.1, b=2.5, w_range=(-1, 2), b_range=(-1, 4)))
+    return Description(draw, line_sliders(w=0.1, b=2.5, w_range=(-1, 2), b_range=(-1, 4)))

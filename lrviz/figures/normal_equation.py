@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from lrviz.explore.controls import Dragged
-from lrviz.explore.figure import Figure
+from lrviz.figures.shared.controls import Dragged
+from lrviz.figures.shared.description import Description
 from lrviz.figures.shared.panels import equation
 from lrviz.figures.shared.points import POINTS, Points, data_panel, point_handles
 from lrviz.pictures import marks as mk
@@ -12,7 +12,7 @@ from lrviz.pictures.scene import Mark, Panel, Scene
 from lrviz.solvers.exact import solve
 
 
-def normal_equation() -> Figure:
+def normal_equation() -> Description:
     """Drag the points, and watch XᵀX, Xᵀy and θ."""
     left = data_panel("Drag the points")
     board = Panel((480, 30, 510, 320), (0, 510), (320, 0), axes="")
@@ -60,4 +60,4 @@ def normal_equation() -> Figure:
         "nearly stacked": {"points": tuple((3.0 + 0.1 * (y == 3.9), y) for _, y in POINTS)},
         "stacked at one x": {"points": tuple((3.0, y) for _, y in POINTS)},
     }
-    return Figure(draw, {"points": Dragged(value=POINTS)}, presets)
+    return Description(draw, {"points": Dragged(value=POINTS)}, presets)

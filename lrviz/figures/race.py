@@ -3,9 +3,9 @@
 import numpy as np
 from numpy.typing import ArrayLike
 
-from lrviz.explore.controls import rate_slider, rounded, switch
-from lrviz.explore.figure import Figure
 from lrviz.figures.shared import panels
+from lrviz.figures.shared.controls import Control, Switch, rate_slider, rounded
+from lrviz.figures.shared.description import Description
 from lrviz.pictures import marks as mk
 from lrviz.pictures import palette
 from lrviz.pictures.scene import Mark, Panel, Scene
@@ -16,7 +16,7 @@ from lrviz.solvers.stepper import Stepper
 EPOCHS, UPDATES = 4, 100
 
 
-def race(x: ArrayLike, y: ArrayLike, *, seed: int = 0) -> Figure:
+def race(x: ArrayLike, y: ArrayLike, *, seed: int = 0) -> Description:
     """The three at one learning rate, given the same number of samples or of updates."""
     data = panels.one_feature(x, y)
     m, bowl, start = len(data.y), solve(data.X, data.y).bowl(), np.zeros(2)
@@ -59,8 +59,8 @@ def race(x: ArrayLike, y: ArrayLike, *, seed: int = 0) -> Figure:
         readouts = [f"{unit}: {tick:,}" for tick in ticks.tolist()]
         return Scene(marks, "A race", caption, 370, readouts, settings=f"α = {rate:g}")
 
-    controls = {
+    controls: dict[str, Control] = {
         "learning_rate": rate_slider(rounded(bowl.limit / 20), bowl.limit / 500, bowl.limit),
-        "count_updates": switch("count updates, not samples"),
+        "count_updates": Switch("count updates, not samples"),
     }
-    return Figure(draw, controls)
+    return Description(draw, controls)

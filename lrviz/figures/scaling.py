@@ -5,10 +5,10 @@ from bisect import bisect
 import numpy as np
 from numpy.typing import ArrayLike
 
-from lrviz.explore.controls import slider
-from lrviz.explore.figure import Figure
 from lrviz.figures.shared import panels
 from lrviz.figures.shared.batch_route import batch_route
+from lrviz.figures.shared.controls import slider
+from lrviz.figures.shared.description import Description
 from lrviz.pictures import marks as mk
 from lrviz.pictures.palette import BATCH, BOWL, DATA, INK
 from lrviz.pictures.scene import Panel, Scene
@@ -20,7 +20,7 @@ from lrviz.solvers.rows import some_rows
 MOST_STEPS = 1000
 
 
-def scaling(X: ArrayLike, y: ArrayLike) -> Figure:
+def scaling(X: ArrayLike, y: ArrayLike) -> Description:
     """Morph two centred features from their own units to standard deviations."""
     data = dataset(X, y)
     best = solve(data.X, data.y)
@@ -81,6 +81,6 @@ def scaling(X: ArrayLike, y: ArrayLike) -> Figure:
         )
 
     presets = {"raw scales": {"standardized": 0}, "standardised": {"standardized": 1}}
-    return Figure(
+    return Description(
         draw, {"standardized": slider(0, 0, 1, 0.02, "raw scales → standardised")}, presets
     )

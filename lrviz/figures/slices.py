@@ -5,16 +5,16 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from lrviz.explore.controls import Dragged
-from lrviz.explore.figure import Figure
 from lrviz.figures.shared import panels
+from lrviz.figures.shared.controls import Dragged
+from lrviz.figures.shared.description import Description
 from lrviz.pictures import marks as mk
 from lrviz.pictures.palette import BOWL, GRADIENT, INK, MODEL
 from lrviz.pictures.scene import Panel, Scene
 from lrviz.solvers.exact import solve
 
 
-def slices(x: ArrayLike, y: ArrayLike) -> Figure:
+def slices(x: ArrayLike, y: ArrayLike) -> Description:
     """The two partial derivatives of J as slopes of slices, and the gradient they make."""
     data = panels.one_feature(x, y)
     bowl = solve(data.X, data.y).bowl()
@@ -64,4 +64,4 @@ def slices(x: ArrayLike, y: ArrayLike) -> Figure:
         handle = panels.parameter_handle(valley, at, MODEL, lambda *to: {"theta": to})
         return Scene(marks, "Partial derivatives", caption, 335, handles=[handle])
 
-    return Figure(draw, {"theta": Dragged(value=tuple(bowl.bottom * [-0.7, 0.55]))})
+    return Description(draw, {"theta": Dragged(value=tuple(bowl.bottom * [-0.7, 0.55]))})

@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from lrviz.explore.controls import Dragged
-from lrviz.explore.figure import Figure
+from lrviz.figures.shared.controls import Dragged
+from lrviz.figures.shared.description import Description
 from lrviz.figures.shared.panels import equation, parameter_handle
 from lrviz.figures.shared.points import POINTS, Points, data_panel, line_sliders, point_handles
 from lrviz.pictures import marks as mk
@@ -12,7 +12,7 @@ from lrviz.pictures.scene import Panel, Scene
 from lrviz.solvers.exact import solve
 
 
-def squares() -> Figure:
+def squares() -> Description:
     """Residuals as squares, beside the contours of their mean area."""
     left = data_panel("Each residual, squared")
     right = Panel((560, 30, 400, 290), (-1.6, 2.8), (-0.5, 1.7), "bias b", "weight w", "MSE")
@@ -46,4 +46,4 @@ def squares() -> Figure:
         return Scene(marks, "Residual squares and the loss", caption, 370, handles=handles)
 
     sliders = line_sliders(w=0.2, b=1.2, w_range=right.ylim, b_range=right.xlim)
-    return Figure(draw, {**sliders, "points": Dragged(value=POINTS)})
+    return Description(draw, {**sliders, "points": Dragged(value=POINTS)})

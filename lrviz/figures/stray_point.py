@@ -4,8 +4,8 @@ from itertools import combinations
 
 import numpy as np
 
-from lrviz.explore.controls import slider
-from lrviz.explore.figure import Figure
+from lrviz.figures.shared.controls import slider
+from lrviz.figures.shared.description import Description
 from lrviz.figures.shared.points import X, Y
 from lrviz.pictures import marks as mk
 from lrviz.pictures.palette import DATA, ERROR, GRADIENT, MODEL
@@ -13,7 +13,7 @@ from lrviz.pictures.scene import Handle, Panel, Scene
 from lrviz.solvers.exact import solve
 
 
-def stray_point() -> Figure:
+def stray_point() -> Description:
     """The lines of least squared and least absolute error, as one point wanders off."""
     panel = Panel((200, 12, 600, 290), (0, 7.4), (0, 10), "feature x", "target y")
     stray, (i, j) = 4, np.transpose(list(combinations(range(len(X)), 2)))
@@ -44,4 +44,4 @@ def stray_point() -> Figure:
         )
         return Scene({panel: marks}, "One point strays", caption, 350, handles=[handle])
 
-    return Figure(draw, {"height": slider(8, 0.3, 9.7, 0.1, "height of the stray point")})
+    return Description(draw, {"height": slider(8, 0.3, 9.7, 0.1, "height of the stray point")})

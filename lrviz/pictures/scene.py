@@ -50,6 +50,7 @@ class Panel:
     ylog: bool = False
     axes: Literal["xy", "x", ""] = "xy"
     still: list[Mark] = field(default_factory=list)
+    optional: bool = False  # left out where the window is too narrow for it
 
     def __post_init__(self) -> None:
         left, top, width, height = self.box
@@ -88,6 +89,7 @@ class Handle:
     at: ArrayLike
     colour: str
     move: Callable[[float, float], dict[str, Any]]
+    whole_panel: bool = False  # it has no ring, and a drag anywhere in the panel shifts it
 
 
 @dataclass(eq=False, repr=False)

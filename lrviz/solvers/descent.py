@@ -112,7 +112,7 @@ def _steer(stepper: Stepper, epochs: int | None, decay: float) -> None:
     """Start at a safe rate, and halve it whenever the batches' noise is all that is left."""
     stepper.last_size = (
         stepper.size
-    )  # or a short last batch would force a tiny rate on all the rest
+    )  # or a short last batch would force a tiny rate on the rest
     rate, last = stepper.safe_rate(), epochs or _cap(stepper, 2e7, most=1_000_000)
     goal = -1.0 if epochs else _goal(stepper)
     while stepper.epoch < last and not stepper.overflowed and stepper.excess > goal:

@@ -12,9 +12,9 @@ import ipywidgets as widgets
 import traitlets
 
 from lrviz.datasets import penguins
+from lrviz.explore import descent
 from lrviz.explore.figure import Figure
 from lrviz.explore.lifetime import close_widget, tie_to_cell
-from lrviz.figures.descent import descent
 from lrviz.pictures.stills import residuals
 from lrviz.solvers.exact import Fit, least_squares
 from lrviz.tables import report

@@ -4,7 +4,7 @@ from functools import partial
 from typing import Any
 
 from lrviz.datasets import six_points
-from lrviz.explore.controls import slider
+from lrviz.figures.shared.controls import slider
 from lrviz.pictures.palette import DATA
 from lrviz.pictures.scene import Handle, Panel
 

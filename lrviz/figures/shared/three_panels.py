@@ -6,8 +6,8 @@ from typing import Any
 
 import numpy as np
 
-from lrviz.explore.controls import rounded
 from lrviz.figures.shared import panels
+from lrviz.figures.shared.controls import rounded
 from lrviz.figures.shared.narrate import narrate
 from lrviz.pictures import marks as mk
 from lrviz.pictures import palette
