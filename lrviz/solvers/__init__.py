@@ -1,1 +1,1 @@
-"""The mathematics: NumPy and SciPy only, with no plotting, widgets or tables."""
+"""The mathematics: NumPy only, with no plotting, widgets or tables."""

@@ -28,6 +28,10 @@ class Bowl:
     def mse(self, theta: Array) -> Array:
         return self.floor + self.excess(theta)
 
+    def as_rows(self) -> Array:
+        """A few made-up rows of [1, X, y] whose gradients add up to the mean of the real ones."""
+        return np.column_stack([self.root, self.root @ self.bottom])
+
     @cached_property
     def principal(self) -> tuple[Array, Array]:
         """The eigenvalues of XᵀX/m, largest first, and their directions as rows."""

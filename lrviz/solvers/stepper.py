@@ -8,19 +8,27 @@ import numpy as np
 
 from lrviz.solvers.bowl import Bowl
 from lrviz.solvers.inputs import Array, Indices
-from lrviz.solvers.steps import batch_steps, batches_of, mini_batch_steps
+from lrviz.solvers.steps import batches_of, take_steps
 
 MOST_ROWS, MOST_NUMBERS = 1_000_000, 20_000_000  # in a path; a longer one is thinned
-PIECE = 40_000  # numbers handled at a time, few enough to stay in the processor's cache
+PIECE = 160_000  # numbers handled at a time, few enough to stay in the processor's cache
 HOPELESS = 1e30  # a loss this many times the starting one is not coming back
 
 
 class Stepper:
     def __init__(
-        self, X: Array, y: Array, bowl: Bowl, start: Array, size: int, seed: int | None
+        self,
+        X: Array,
+        y: Array,
+        bowl: Bowl,
+        start: Array,
+        size: int,
+        seed: int | None,
+        momentum: float = 0.0,
     ) -> None:
         """Batches of `size` rows, in the order given if `seed` is None."""
         self.X, self.y, self.bowl, self.theta, self.size = X, y, bowl, start, size
+        self.momentum, self.velocity = momentum, np.zeros(len(start) if momentum else 0)
         self.m, self.per_epoch = len(y), -(-len(y) // size)
         self.rng = None if seed is None or size == self.m else np.random.default_rng(seed)
         self.last_size = self.m % size or size  # what the last batch's gradient is divided by
@@ -41,7 +49,8 @@ class Stepper:
         if goal < 0:
             self._reserve((self.step + epochs * self.per_epoch) // self._stride + 2)
         with np.errstate(over="ignore", invalid="ignore"):
-            for path in self._paths(epochs, rate, decay):
+            for states in self._states(epochs, rate, decay):
+                path, velocities = states[:, : len(self.theta)], states[:, len(self.theta) + 1 :]
                 excess = self.bowl.excess(path)
                 end = len(path)
                 if not (sane := excess <= min(HOPELESS * self.scale, 1e300)).all():
@@ -53,6 +62,7 @@ class Stepper:
                     end = int(arrived[0]) + 1 if arrived.size else end
                 if end:
                     self._record(path[:end], excess[:end])
+                    self.velocity = velocities[end - 1].copy()
                 if self.overflowed or (self.excess <= goal and self.step % self.per_epoch == 0):
                     return
 
@@ -76,28 +86,34 @@ class Stepper:
         return 1 / min(longest, self.bowl.steepest * self.m / self.last_size)
 
     @cached_property
-    def _padded(self) -> tuple[Array, Array]:
-        """[1, X] and y with a last row of zeros, which pads a batch without pulling on θ."""
-        X = np.zeros((self.m + 1, len(self.theta)))
-        X[:-1, 0], X[:-1, 1:] = 1, self.X
-        return X, np.append(self.y, 0.0)
+    def _rows(self) -> Array:
+        """[1, X, y] with a last row of zeros, which pads a batch without pulling on θ."""
+        if self.size == self.m:  # the bowl stands in for the data, so that no step reads them
+            return self.bowl.as_rows()
+        rows = np.zeros((self.m + 1, len(self.theta) + 1))
+        rows[:-1, 0], rows[:-1, 1:-1], rows[:-1, -1] = 1, self.X, self.y
+        return rows
 
-    def _paths(self, epochs: int, rate: float, decay: float) -> Iterator[Array]:
-        width, last = len(self.theta), self.epoch + epochs
-        at_once = 128 if self.size == self.m else math.ceil(PIECE / (self.m * width))
+    def _states(self, epochs: int, rate: float, decay: float) -> Iterator[Array]:
+        """The state after each step, a piece at a time. Each starts from the last one recorded."""
+        m, size, divisors = self.m, self.size, np.full(self.per_epoch, float(self.size))
+        divisors[-1] = self.last_size
+        if size == m:
+            m = size = len(self._rows)
+            divisors[0] = 1
+        count = math.ceil(PIECE / (size * self._rows.shape[1]))
+        at_once, last = min(math.ceil(count / self.per_epoch), 1024), self.epoch + epochs
         for first in range(self.epoch, last, at_once):
-            rates = rate / (1 + decay * np.arange(first, min(first + at_once, last)))
-            if self.size == self.m:
-                yield batch_steps(self.bowl, self.theta, rates)
-                continue
-            batches = batches_of(self.m, self.size, len(rates), self.rng)
-            sizes = np.full(self.per_epoch, self.size)
-            sizes[-1] = self.last_size
-            shares = (rates[:, None] / sizes).ravel()
-            count = 64 * math.ceil(PIECE / (64 * self.size * width))
-            for at in range(0, len(batches), count):
-                piece = slice(at, at + count)
-                yield mini_batch_steps(*self._padded, self.theta, batches[piece], shares[piece])
+            numbers = np.arange(first, min(first + at_once, last))
+            batches = batches_of(m, size, len(numbers), self.rng)
+            sizes = np.tile(divisors, len(numbers))
+            rates = (rate / (1 + decay * numbers)).repeat(self.per_epoch)
+            length = math.ceil(len(batches) / max(len(batches) // count, 1))
+            for at in range(0, len(batches), length):
+                state = np.concatenate([self.theta, [-1.0], self.velocity])
+                piece = slice(at, at + length)
+                plan = batches[piece], sizes[piece], rates[piece]
+                yield take_steps(self._rows, state, *plan, self.momentum)
 
     def _record(self, path: Array, excess: Array) -> None:
         first, self.step = self.step + 1, self.step + len(path)

@@ -1,76 +1,92 @@
-"""The update θ ← θ − α (1/B) Xᵀ(Xθ − y), taken many times over, quickly.
+"""The update v ← βv + g, θ ← θ − αv with g = (1/B) Xᵀ(Xθ − y), taken many times over, quickly.
 
-Each function returns θ after every step, equal to the plain loop's to rounding.
+A batch is some rows of [1, X, y], and a state is [θ, −1], followed by v if there is momentum.
+So a batch times [θ, −1] is its residuals, and a step is a linear map of the state.
 """
 
-from itertools import pairwise
+import math
+from collections.abc import Callable, Iterator
 
 import numpy as np
 
 from lrviz.solvers.bowl import Bowl
 from lrviz.solvers.inputs import Array, Indices
 
-BLOCK = 64  # rows to a triangular solve: fewer means more Python, more means more arithmetic
+MOST_WORK = 3000  # multiplications that take as long as Python needs to start one step
 
 
 def batch_steps(bowl: Bowl, theta: Array, rates: Array) -> Array:
-    """One step on all the data for each rate. XᵀX is known, so no step reads the data."""
-    root = bowl.root
-    targets = root @ bowl.bottom
-    path = np.empty((len(rates), len(theta)))
-    for step, rate in enumerate(rates.tolist()):
-        path[step] = theta = theta - rate * (root.dot(theta) - targets).dot(root)
-    return path
+    """θ after one step on all the data for each rate."""
+    rows = bowl.as_rows()
+    batches = np.broadcast_to(np.arange(len(rows)), (len(rates), len(rows)))
+    states = take_steps(rows, np.append(theta, -1.0), batches, np.ones(len(rates)), rates)
+    return states[:, :-1]
 
 
-def mini_batch_steps(X: Array, y: Array, theta: Array, batches: Indices, rates: Array) -> Array:
-    """One step for each row of `batches`, which lists rows of X, at `rates` (α/B for each).
+def take_steps(
+    rows: Array, state: Array, batches: Indices, sizes: Array, rates: Array, momentum: float = 0.0
+) -> Array:
+    """The state after each step. Step t reads rows[batches[t]], with B = sizes[t], α = rates[t].
 
-    A step changes a later row's residual by −rate · (its xᵀ the earlier x) · the earlier
-    residual. So the residuals r that a block of consecutive steps will meet solve the triangular
-    system (I + earlier(X Xᵀ) · rate) r = Xθ − y, and a block costs one solve instead of a loop.
+    Python is slow to start a step, so the run is cut into blocks that take their steps side by
+    side. A block's start is not known yet, but the block is a linear map, and walking the identity
+    matrix through it gives that map. Chain the maps to find the starts, then walk from those.
     """
-    # Imported here because SciPy takes longer to load than all the rest of the package.
-    from scipy.linalg.blas import dgemv, dsyrk, dtrsv
+    (steps, size), n = batches.shape, len(state)
+    if steps > 32 and n * (n + size * rows.shape[1]) < MOST_WORK:
+        length = math.isqrt(steps // 16) + 1
+        blocks = -(-steps // length)
+        # The last axis counts blocks. The last block is filled up with repeats, cut off below.
+        order = np.minimum(np.arange(blocks * length), steps - 1).reshape(blocks, length).T
+        picked = rows.take(batches.take(order, axis=0), axis=0).transpose(0, 2, 3, 1).copy()
+        plan = picked, sizes.take(order), rates.take(order), momentum, _gradients
+        *_, maps = _walk(np.eye(n)[:, :, None].repeat(blocks, axis=2), *plan)
+        if np.isfinite(maps).all():  # a map can overflow where the state itself does not
+            starts = [state]
+            for block in maps.transpose(2, 0, 1)[:-1].copy():
+                starts.append(block.dot(starts[-1]))
+            path = np.empty((n, blocks, length))
+            for step, reached in enumerate(_walk(np.array(starts).T[:, None].copy(), *plan)):
+                path[:, :, step] = reached[:, 0]
+            return path.reshape(n, -1).T[:steps]
+    # Few steps, or steps so large that arithmetic is most of their cost: one at a time.
+    walk = _walk(state.copy(), rows.take(batches, axis=0), sizes, rates, momentum, _gradient)
+    return np.fromiter(walk, np.dtype((float, (n,))), steps)
 
-    steps, size = batches.shape
-    per_block = max(BLOCK // size, 1) if size <= BLOCK // 4 else 1
-    blocks, rows = -(-steps // per_block), per_block * size
-    # np.resize fills the last block with repeats, whose steps are cut off at the end.
-    picked = np.resize(batches, (blocks, rows))
-    Xs, ys = X.take(picked, axis=0), y.take(picked)
-    rate = float(rates[0])
-    if (rates != rate).any():  # a step at any rate is a step at rate 1 on rows scaled by its root
-        roots = np.sqrt(np.resize(rates, (blocks, per_block))).repeat(size, axis=1)
-        Xs, ys, rate = Xs * roots[:, :, None], ys * roots, 1.0
-    if per_block > 1:
-        batch_of = np.arange(rows) // size
-        earlier = (batch_of[:, None] > batch_of).astype(float).T
-        coupling = np.zeros((rows, rows), order="F")
 
-    starts = [theta]
-    # BLAS reads columns first, hence the transposes. It overwrites r, which starts as y.
-    for block, r in zip(Xs.transpose(0, 2, 1), ys, strict=True):
-        dgemv(1.0, block, theta, -1.0, r, 0, 1, 0, 1, 1, 1)
-        if per_block > 1:
-            dsyrk(rate, block, 0.0, coupling, 1, 0, 1)
-            if size > 1:
-                coupling *= earlier
-            dtrsv(coupling, r, 1, 0, 0, 1, 1, 1)
-        theta = dgemv(-rate, block, r, 1.0, theta)
-        starts.append(theta)
+def _walk(
+    state: Array,
+    batches: Array,
+    sizes: Array,
+    rates: Array,
+    momentum: float,
+    gradient: Callable[[Array, Array, Array], Array],
+) -> Iterator[Array]:
+    """The textbook loop. It changes `state` in place, and yields it after each step."""
+    width = batches.shape[2]
+    theta, model, velocity = state[: width - 1], state[:width], state[width:]
+    if momentum:
+        for batch, share, rate in zip(batches, 1 / sizes, rates, strict=True):
+            velocity *= momentum
+            velocity += gradient(batch, model, share)
+            theta -= rate * velocity
+            yield state
+    else:
+        for batch, share in zip(batches, rates / sizes, strict=True):
+            theta -= gradient(batch, model, share)
+            yield state
 
-    corners = np.array(starts)
-    if per_block == 1:
-        return corners[1:]
-    # Fill in the steps between the corners, for all blocks at once: cumsum takes thrice as long.
-    path = np.multiply(Xs.transpose(1, 2, 0), -rate * ys.T[:, None], order="C")
-    if size > 1:
-        path = path.reshape(per_block, size, -1, blocks).sum(axis=1)
-    path[0] += corners[:-1].T
-    for before, after in pairwise(path):
-        after += before
-    return np.asarray(path.transpose(1, 2, 0).reshape(len(theta), -1).T[:steps])
+
+def _gradient(batch: Array, model: Array, share: Array) -> Array:
+    """share · Xᵀ(Xθ − y)"""
+    return np.asarray((share * batch.dot(model)).dot(batch)[:-1])
+
+
+def _gradients(batch: Array, models: Array, share: Array) -> Array:
+    """`_gradient` for each model m in each block k, where r counts rows and c columns."""
+    residuals = np.einsum("rck,cmk->rmk", batch, models)
+    residuals *= share
+    return np.asarray(np.einsum("rck,rmk->cmk", batch[:, :-1], residuals))
 
 
 def batches_of(m: int, size: int, epochs: int, rng: np.random.Generator | None) -> Indices:

@@ -1,0 +1,93 @@
+"""The stepper against the textbook loop."""
+
+import numpy as np
+import pytest
+from numpy.testing import assert_allclose, assert_array_equal
+
+from lrviz.solvers import stepper
+from lrviz.solvers.exact import solve
+from lrviz.solvers.stepper import Stepper
+from lrviz.solvers.steps import batch_steps
+
+
+def textbook(X, y, theta, size, seed, momentum, epochs, rate, decay):
+    X, rng = np.c_[np.ones(len(y)), X], np.random.default_rng(seed)
+    path, velocity = [theta], 0
+    for epoch in range(epochs):
+        order = np.arange(len(y)) if seed is None else rng.permutation(len(y))
+        for first in range(0, len(y), size):
+            rows = order[first : first + size]
+            velocity = momentum * velocity + X[rows].T @ (X[rows] @ theta - y[rows]) / len(rows)
+            path.append(theta := theta - rate / (1 + decay * epoch) * velocity)
+    return np.array(path)
+
+
+def problem(m, d):
+    rng = np.random.default_rng([m, d])
+    X = rng.normal(0.3, 1, (m, d))
+    return X, X @ rng.normal(size=d) + 2 + rng.normal(0, 0.5, m), rng.normal(size=d + 1)
+
+
+def started(X, y, start, size, seed=0, momentum=0.0):
+    return Stepper(X, y, solve(X, y).bowl(), start, size, seed, momentum=momentum)
+
+
+def losses_along(path, X, y):
+    return np.mean((path[:, :1] + path[:, 1:] @ X.T - y) ** 2, axis=1)
+
+
+@pytest.mark.parametrize("momentum", [0, 0.9])
+@pytest.mark.parametrize("piece", [700, stepper.PIECE])
+@pytest.mark.parametrize(("m", "d"), [(1, 1), (5, 9), (23, 1), (23, 8), (12, 70)])
+def test_every_batch_size_follows_the_loop(m, d, piece, momentum, monkeypatch):
+    monkeypatch.setattr(stepper, "PIECE", piece)
+    X, y, start = problem(m, d)
+    for size in range(1, m + 1):
+        seed, decay = None if size % 3 == 0 else size, 0.1 * (size % 2)
+        run = started(X, y, start, size, seed, momentum)
+        for epochs in 2, 41:
+            run.advance(epochs, 0.004, decay)
+        expected = textbook(X, y, start, size, seed, momentum, 43, 0.004, decay)
+        steps, path, losses = run.trail()
+        assert_array_equal(steps, np.arange(len(expected)))
+        assert_allclose(path, expected, atol=1e-12)
+        assert_allclose(losses, losses_along(expected, X, y), rtol=1e-9, atol=1e-12)
+
+
+@pytest.mark.parametrize("momentum", [0, 0.5])
+@pytest.mark.parametrize("size", [1, 7, 200])
+@pytest.mark.parametrize("rate", [2.9, 40, 1e9, 1e120])
+def test_a_diverging_run_follows_the_loop_until_it_is_hopeless(rate, size, momentum):
+    X, y, start = problem(200, 1)
+    run = started(X, y, start, size, 0, momentum)
+    run.advance(400, rate, 0)
+    _, path, losses = run.trail()
+    with np.errstate(all="ignore"):
+        expected = textbook(X, y, start, size, 0, momentum, run.epoch + 1, rate, 0)
+    assert run.overflowed
+    assert losses[:-1].max() <= 1e30 * run.scale < losses[-1]
+    assert_allclose(path, expected[: len(path)], rtol=1e-8)
+
+
+def test_with_no_gradient_even_a_huge_rate_moves_nothing():
+    run = started(problem(200, 1)[0], np.zeros(200), np.zeros(2), 1)
+    run.advance(5, 1e200, 0)
+    assert (run.step, run.overflowed, run.trail()[1].any()) == (1000, False, False)
+
+
+def test_a_run_that_paused_at_a_goal_goes_on_at_its_speed():
+    X, y, start = problem(30, 2)
+    expected = textbook(X, y, start, 7, None, 0.8, 60, 0.002, 0)
+    excess = losses_along(expected[::5], X, y) - solve(X, y).floor
+    run = started(X, y, start, 7, None, 0.8)
+    run.advance(60, 0.002, 0, goal=0.5)
+    assert 5 < run.step == 5 * np.argmax(excess <= 0.5)
+    run.advance(60 - run.epoch, 0.002, 0)
+    assert_allclose(run.trail()[1], expected, atol=1e-12)
+
+
+@pytest.mark.parametrize("steps", [1, 250])
+def test_batch_steps_need_only_the_bowl(steps):
+    X, y, start = problem(30, 2)
+    path = batch_steps(solve(X, y).bowl(), start, 0.1 / (1 + np.arange(steps)))
+    assert_allclose(path, textbook(X, y, start, 30, None, 0, steps, 0.1, 1)[1:], atol=1e-12)
