@@ -1,5 +1,6 @@
 """The course's data. All of it ships in the package; data/README.md gives the credits."""
 
+import lzma
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -9,6 +10,8 @@ from lrviz.solvers.inputs import Array
 
 if TYPE_CHECKING:
     import pandas as pd
+
+FOLDER = Path(__file__).parent / "data"
 
 
 def six_points() -> tuple[Array, Array]:
@@ -23,18 +26,23 @@ def noisy_line(m: int = 200, seed: int = 0) -> tuple[Array, Array]:
     return x, 1.5 * x + 2 + rng.normal(0, 1, m)
 
 
+def housing_arrays() -> tuple[Array, Array, list[str]]:
+    """`california_housing` without pandas: X, y, and the names of X's columns and then of y."""
+    with lzma.open(FOLDER / "california_housing.csv.xz", "rt", encoding="utf-8") as file:
+        names, table = file.readline().strip().split(","), np.loadtxt(file, delimiter=",")
+    return table[:, :-1], table[:, -1], names
+
+
 def california_housing() -> "tuple[pd.DataFrame, pd.Series[float]]":
     """20,640 districts of the 1990 US census: 8 features, and median house value in $100,000."""
-    table = _read("california_housing.csv.xz")
-    return table.drop(columns="MedHouseVal"), table["MedHouseVal"]
+    import pandas as pd  # here, so that a script that only solves never loads it
+
+    X, y, names = housing_arrays()
+    return pd.DataFrame(X, columns=names[:-1]), pd.Series(y, name=names[-1])
 
 
 def penguins() -> "pd.DataFrame":
     """344 penguins measured at Palmer Station, Antarctica. A few values are missing."""
-    return _read("penguins.csv")
+    import pandas as pd
 
-
-def _read(name: str) -> "pd.DataFrame":
-    import pandas as pd  # here, so that a script that only solves never loads it
-
-    return pd.read_csv(Path(__file__).parent / "data" / name)
+    return pd.read_csv(FOLDER / "penguins.csv")
