@@ -8,6 +8,7 @@ from lrviz.solvers.descent import gradient_descent
 from lrviz.solvers.descent_1d import descend_1d
 from lrviz.solvers.exact import least_squares
 from lrviz.solvers.metrics import mse, r2
+from lrviz.translation import language
 
 if TYPE_CHECKING:
     from lrviz import exercises, explore, figures, pictures
@@ -23,6 +24,7 @@ __all__ = [
     "explore",
     "figures",
     "gradient_descent",
+    "language",
     "least_squares",
     "mse",
     "pictures",

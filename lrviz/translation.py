@@ -4,8 +4,24 @@ Each text is a whole sentence with named placeholders, so that a translator can 
 """
 
 import gettext
+from pathlib import Path
 
-_catalogue = gettext.NullTranslations()
+LANGUAGES = ("en", "zh")
+_code, _catalogue = "en", gettext.NullTranslations()
+
+
+def language(code: str | None = None) -> str | None:
+    """Speak "en" or "zh" from now on. With no code, say which it is."""
+    global _code, _catalogue
+    if code is None:
+        return _code
+    if code not in LANGUAGES:
+        words = tr("There is no language {code!r}; there are {all}.", code=code, all=LANGUAGES)
+        raise ValueError(words)
+    # English has no catalogue: it is what the source says.
+    folder = Path(__file__).with_name("locales")
+    _code, _catalogue = code, gettext.translation("lrviz", folder, [code], fallback=True)
+    return None
 
 
 def tr(message: str, /, **values: object) -> str:
