@@ -2,8 +2,12 @@
 
 import argparse
 import json
+import os
 import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from urllib.parse import quote
 
 from lrviz import __version__
@@ -74,7 +78,25 @@ def main(argv: list[str] | None = None) -> None:
     ]
     given = {option.partition("=")[0] for option in options}
     ours = [option for option in ours if option.partition("=")[0] not in given]
-    LabApp.launch_instance(ours + options)  # type: ignore[no-untyped-call]
+    with _configured():
+        LabApp.launch_instance(ours + options)  # type: ignore[no-untyped-call]
+
+
+@contextmanager
+def _configured() -> Iterator[None]:
+    """Add a folder to Jupyter's configuration, which merges it with the user's own."""
+    files = {
+        "jupyter_server_config.d/lrviz.json": {
+            "ServerApp": {"jpserver_extensions": {"lrviz.lab": True}}
+        },
+    }
+    with TemporaryDirectory(prefix="lrviz-") as folder:
+        for name, content in files.items():
+            Path(folder, name).parent.mkdir()
+            Path(folder, name).write_text(json.dumps(content), encoding="utf-8")
+        theirs = os.environ.get("JUPYTER_CONFIG_PATH")
+        os.environ["JUPYTER_CONFIG_PATH"] = os.pathsep.join(filter(None, [theirs, folder]))
+        yield
 
 
 def _split(words: list[str], flags: set[str]) -> tuple[list[str], list[str]]:

@@ -23,8 +23,6 @@ import nbformat
 BROWSERS = ("chromium", "chromium-browser", "google-chrome", "chrome")
 QUIET = ["--disable-quic", "--disable-background-networking", "--disable-component-update"]
 PANEL = "window.jupyterapp?.shell.currentWidget"
-# The announcement prompt would cover a corner of the page.
-SETTINGS = {"@jupyterlab/apputils-extension/notification": {"fetchNews": "false"}}
 
 
 class NoBrowser(Exception):
@@ -46,7 +44,7 @@ def chromium():
 
 @contextmanager
 def start():
-    """A server on a free local port, which neither reads nor writes the user's Jupyter folders."""
+    """The launcher on a free local port. It neither reads nor writes the user's Jupyter folders."""
     with ExitStack() as stack:
         browser = stack.enter_context(chromium())
         home = Path(stack.enter_context(tempfile.TemporaryDirectory(prefix="lrviz-lab-")))
@@ -56,14 +54,8 @@ def start():
         places += ["JUPYTERLAB_SETTINGS", "JUPYTERLAB_WORKSPACES"]
         env = {f"{place}_DIR": str(home / place) for place in places}
         env |= {"IPYTHONDIR": str(home / "ipython"), "JUPYTER_TOKEN": token}
-        command = [sys.executable, "-m", "jupyterlab", "--no-browser", "--allow-root"]
-        command += ["--ip=127.0.0.1", "--port=0", f"--ServerApp.root_dir={folder}"]
-        command += [
-            "--LabApp.expose_app_in_browser=True",
-            "--LabApp.news_url=None",
-            "--LabApp.check_for_updates_class=jupyterlab.NeverCheckForUpdate",
-            "--LabApp.extension_manager=readonly",
-        ]
+        command = [sys.executable, "-m", "lrviz", folder, "--no-browser", "--allow-root"]
+        command += ["--ip=127.0.0.1", "--port=0", "--LabApp.expose_app_in_browser=True"]
         log = stack.enter_context((home / "log").open("w"))
         server = subprocess.Popen(command, env=os.environ | env, stdout=log, stderr=log)
         stack.callback(server.wait, 30)
@@ -100,10 +92,6 @@ class Lab:
         nbformat.write(content, self.folder / name)
         # Afresh each time, or one tab's change of theme would reach the next.
         shutil.rmtree(self._settings, ignore_errors=True)
-        for plugin, values in SETTINGS.items():
-            file = self._settings / f"{plugin}.jupyterlab-settings"
-            file.parent.mkdir(parents=True, exist_ok=True)
-            file.write_text(json.dumps(values))
         size = {"width": width, "height": height}
         with self.browser.new_context(viewport=size, device_scale_factor=density) as context:
             notebook = Notebook(context.new_page(), self.folder / name)
