@@ -8,6 +8,7 @@ from lrviz.explore.figure import Figure, live
 
 ball = live(figures.ball)
 batch_descent = live(figures.batch_descent)
+bowl = live(figures.bowl)
 collinearity = live(figures.collinearity)
 descent = live(figures.descent)
 fan = live(figures.fan)

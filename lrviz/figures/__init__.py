@@ -2,6 +2,7 @@
 
 from lrviz.figures.ball import ball
 from lrviz.figures.batch_descent import batch_descent
+from lrviz.figures.bowl import bowl
 from lrviz.figures.collinearity import collinearity
 from lrviz.figures.descent import descent
 from lrviz.figures.fan import fan
@@ -16,6 +17,7 @@ from lrviz.figures.stray_point import stray_point
 __all__ = [
     "ball",
     "batch_descent",
+    "bowl",
     "collinearity",
     "descent",
     "fan",

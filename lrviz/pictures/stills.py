@@ -6,56 +6,10 @@ from numpy.typing import ArrayLike
 from lrviz.pictures import marks as mk
 from lrviz.pictures.palette import BOWL, DATA, ERROR, GRADIENT, INK, MODEL
 from lrviz.pictures.scene import Mark, Panel, Scene
-from lrviz.solvers.exact import solve
-from lrviz.solvers.inputs import Array, column_names, dataset, vector
+from lrviz.solvers.inputs import column_names, dataset, vector
 from lrviz.solvers.rows import some_rows
 
 MOST_DOTS = 2000  # in a scatter plot
-
-
-def bowl_3d(x: ArrayLike, y: ArrayLike) -> Scene:
-    """The MSE of ŷ = wx + b as a surface, above its contours."""
-    data = dataset(x, y)
-    bowl = solve(data.X, data.y).bowl()
-    curvature, directions = bowl.principal
-    # The rim, with the long axis of the bowl scaled to length 1, and height 1 above the floor.
-    axes = directions * np.sqrt(curvature[-1] / curvature)[:, None]
-    turn = np.linspace(0, 2 * np.pi, 121)
-    rim = mk.xy(np.cos(turn), np.sin(turn)) @ axes
-    radius = np.linspace(0, 1, 25)
-
-    def view(theta: Array, height: ArrayLike) -> Array:
-        b, w = np.moveaxis(theta, -1, 0)
-        return mk.xy(0.95 * b + 0.75 * w, -0.12 * b + 0.42 * w + height)
-
-    def surface(r: Array, spokes: Array) -> Array:
-        return view(r[..., None] * spokes, 0.35 + r**2)
-
-    panel = Panel((150, 6, 700, 350), (-2.1, 2.1), (-0.5, 1.62), axes="")
-    levels = np.linspace(0.2, 1, 5)[:, None]
-    ground = view(np.array([[-1.2, -0.7], [1.2, -0.7], [1.2, 0.7], [-1.2, 0.7]]), 0)
-    corner, top = ground[0], ground[0] + [0, 1.6]
-    panel.still += [
-        mk.fill(ground, BOWL, 0.12),
-        mk.line(mk.strokes(view(levels[..., None] * rim, 0)), BOWL, 1.2),
-        mk.line(mk.arrows(panel, corner, np.array([ground[1], ground[3], top])), INK, 1.2),
-        mk.line(mk.xy(0, [0, 0.35]), INK, 1.2, dashed=True),
-        *(mk.fill(ring, MODEL, 0.03) for ring in surface(radius[:, None], rim)),
-        mk.line(mk.strokes(surface(radius[None], rim[::5, None])), MODEL, 0.7, alpha=0.5),
-        mk.line(mk.strokes(surface(levels, rim)), MODEL, 1.6),
-        mk.dots([0, 0.35], INK),
-        *mk.cross(panel, [0, 0]),
-        mk.label(panel, f"lowest MSE, {bowl.floor:.3f}", [0.25, 0.33], nudge=(10, 0)),
-        mk.label(panel, "contours", [0.85, 0.02], nudge=(10, 0)),
-        mk.label(panel, "bias b", ground[1], nudge=(10, 0)),
-        mk.label(panel, "weight w", ground[3], nudge=(-14, -8)),
-        mk.label(panel, "MSE", top, nudge=(-10, 6)),
-    ]
-    caption = (
-        "Each point of the ground is one line, and the height above it is that line's MSE. "
-        "The contours are the bowl's level rings, seen from above."
-    )
-    return Scene({panel: []}, "The loss as a bowl", caption)
 
 
 def projection() -> Scene:

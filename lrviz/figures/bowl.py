@@ -1,0 +1,74 @@
+"""Lesson 5: the path of batch descent on a bowl that turns."""
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from lrviz.figures.shared import panels
+from lrviz.figures.shared.controls import Control, Dragged, rate_slider, rounded
+from lrviz.figures.shared.description import Description
+from lrviz.figures.shared.narrate import narrate
+from lrviz.pictures import marks as mk
+from lrviz.pictures.bowls import FIRST_VIEW, Solid, solid_panel
+from lrviz.pictures.palette import BATCH, INK
+from lrviz.pictures.scene import Handle, Pair, Scene
+from lrviz.solvers.stepper import Stepper
+from lrviz.translation import tr, translatable
+
+STEPS = 150
+SHARES = {  # of the limit on α
+    translatable("too small"): 0.005,
+    translatable("smooth"): 0.45,
+    translatable("zigzag"): 0.92,
+    translatable("diverges"): 1.06,
+}
+
+
+def bowl(x: ArrayLike, y: ArrayLike) -> Description:
+    """Batch descent from high on the wall of a 3-D bowl. Drag the bowl to turn it."""
+    data = panels.one_feature(x, y)
+    solid, stage = Solid.of(data), solid_panel(10, 650)
+    loss = solid.bowl
+    start = loss.bottom + np.array([-0.6, -0.7]) @ solid.axes
+    chart = panels.loss_panel(
+        (734, 70, 255, 255), tr("step"), STEPS, loss.floor, float(loss.mse(start))
+    )
+    # A drag across the whole panel is two full turns, or a tilt from the side to above.
+    degrees = np.array([360 / stage.xlim[1], -45 / stage.ylim[1]])
+
+    def turned(across: float, up: float) -> dict[str, Pair]:
+        turn, tilt = degrees * [across, up] + [0, 45]
+        return {"view": (float((turn + 180) % 360 - 180), float(tilt))}
+
+    def draw(learning_rate: float, view: Pair) -> Scene:
+        stepper = Stepper(data.X, data.y, loss, start, len(data.y), None)
+        stepper.advance(STEPS, learning_rate, 0)
+        steps, path, losses = stepper.trail()
+        # Far above the rim there is no bowl to be on, so the pen lifts.
+        path = np.where(losses[:, None] < 2 * solid.rim, path, np.nan)
+        route = solid.seen(view, path)
+        marks = {
+            stage: [
+                *solid.marks(stage, view),
+                mk.line(solid.seen(view, path, 0), BATCH, 1.2, alpha=0.45),
+                *mk.route(route, steps, BATCH),
+                mk.label(stage, tr("start"), route[0], INK, (10, 0)),
+            ],
+            chart: mk.route(mk.xy(steps, losses), steps, BATCH, beads=False),
+        }
+        line = tr("step {step:,}:  MSE {mse:.4g}")
+        readouts = [line.format(step=t, mse=mse) for t, mse in enumerate(losses.tolist())]
+        settings = f"α = {learning_rate:g}"
+        caption = f"{settings}: {narrate(stepper, losses, learning_rate, 0)}"
+        at = stage.locate(stage.place(np.subtract(view, [0, 45]) / degrees))
+        handle = Handle(tr("the view of the bowl"), stage, at, INK, turned, whole_panel=True)
+        return Scene(marks, tr("Descent on the bowl"), caption, 408, readouts, [handle], settings)
+
+    stage.still.append(mk.label(stage, tr("drag to turn"), [stage.xlim[0], -1], INK, (1, 0), 13))
+    rates = {name: rounded(share * loss.limit) for name, share in SHARES.items()}
+    low, high = rates["too small"], 1.5 * loss.limit
+    controls: dict[str, Control] = {
+        "learning_rate": rate_slider(rates["zigzag"], low, high, rates.values()),
+        "view": Dragged(value=FIRST_VIEW),
+    }
+    presets = {name: {"learning_rate": rate} for name, rate in rates.items()}
+    return Description(draw, controls, {**presets, translatable("from above"): {"view": (0, 90)}})
