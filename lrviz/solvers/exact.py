@@ -8,33 +8,67 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from lrviz.solvers.bowl import Bowl
-from lrviz.solvers.inputs import Array, Data, dataset
+from lrviz.solvers.inputs import EPS, Array, Data, dataset, positive
 from lrviz.solvers.model import Model, log
+from lrviz.translation import tr
 
-EPS = float(np.finfo(float).eps)
 ROWS = 4000  # read at a time, few enough to stay in the processor's cache
 
 
 @dataclass(frozen=True, repr=False, eq=False)
 class Fit(Model):
     rank: int
+    ridge: float
+    _best: "Solution"
+
+    @property
+    def stderr(self) -> Array:
+        """The standard error of each weight, for independent noise of one size in every row."""
+        return np.asarray(self._noise() * np.hypot.reduce(self._best.inverse, axis=1, initial=0.0))
+
+    @property
+    def intercept_stderr(self) -> float:
+        best = self._best
+        if best.parameters == len(self.coef):
+            raise ValueError(tr("With fit_intercept=False, the intercept has no standard error."))
+        centre = best.shift[:-1] + best.mean
+        return self._noise() * float(np.hypot.reduce(centre @ best.inverse, initial=1.0))
+
+    def _noise(self) -> float:
+        """The estimated standard deviation of the noise, over √m."""
+        best = self._best
+        if self.ridge:
+            why = tr("Ridge pulls the weights towards 0, so the formula fails. Use ridge=0.")
+        elif self.rank < best.parameters:
+            why = self.message
+        elif best.m == self.rank:
+            why = tr("The noise can be measured only with more rows than parameters.")
+        else:
+            return float(np.sqrt(best.floor / (best.m - self.rank)))
+        raise ValueError(" ".join([tr("This fit has no standard errors."), why]))
 
     def __repr__(self) -> str:
-        return self._describe(f"Least squares fit, rank {self.rank}")
+        if self.ridge:
+            return self._describe(tr("Ridge fit, λ = {ridge:g}", ridge=self.ridge))
+        return self._describe(tr("Least squares fit, rank {rank}", rank=self.rank))
 
 
-def least_squares(X: ArrayLike, y: ArrayLike, fit_intercept: bool = True) -> Fit:
-    """The model with the smallest MSE on X and y.
+def least_squares(
+    X: ArrayLike, y: ArrayLike, fit_intercept: bool = True, ridge: float = 0.0
+) -> Fit:
+    """The model with the smallest MSE + ridge · ‖w‖² on X and y. The intercept is not part of w.
 
     Where many models tie, it is the one whose standardised weights are shortest, and
-    `message` names the columns responsible.
+    `message` names the columns responsible. With ridge there are no ties.
     """
-    data = dataset(X, y)
-    best = solve(data.X, data.y, fit_intercept)
-    if message := best.explain_rank(data):
+    data, ridge = dataset(X, y), positive(ridge, "ridge", or_zero=True)
+    best = solve(data.X, data.y, fit_intercept, data.rounding)
+    theta = best.shrunk(ridge) if ridge else best.theta
+    if message := "" if ridge else best.explain_rank(data):
         log.warning(message)
-    anchor = (best.shift[:-1], float(best.shift[-1] + best.theta[0]))
-    return Fit(best.theta[1:], best.intercept, data.names, message, data.named, anchor, best.rank)
+    coef, centre, level = theta[1:], best.shift[:-1], float(best.shift[-1] + theta[0])
+    model = coef, float(level - centre @ coef), data.names, message, data.named, (centre, level)
+    return Fit(*model, best.rank, ridge, best)
 
 
 @dataclass(frozen=True, eq=False)
@@ -50,6 +84,9 @@ class Solution:
     rank: int
     parameters: int
     tied: Array  # 0 for a feature whose weight the data settle, up to 1 for one they do not
+    m: int
+    axes: Array  # like `root`, but with no row for a direction that is only rounding
+    inverse: Array  # inverse · inverseᵀ is the inverse of the features' covariance matrix
 
     @property
     def intercept(self) -> float:
@@ -75,21 +112,40 @@ class Solution:
     def standardize(self, X: Array) -> Array:
         return (X - self.shift[:-1] - self.mean) / self.sd
 
+    def shrunk(self, ridge: float) -> Array:
+        """`theta` with the penalty ridge · ‖w‖² added to the loss."""
+        X = self.axes * self.spread  # a few rows with the same loss, less its floor, as the data
+        y = X @ self.theta[1:]
+        # The best w is a mix of the rows of X, so a wide table needs only a small basis. The
+        # largest columns go first, or their rounding would swamp the smallest.
+        order = np.argsort(-self.spread)
+        basis, triangle = np.linalg.qr(X.T[order])
+        # The penalty is the squared error on extra rows √ridge · I whose targets are 0.
+        n = len(triangle)
+        rows = [np.sqrt(ridge) * np.eye(n, n + 1), np.column_stack([triangle.T, y])]
+        R = np.linalg.qr(np.vstack(rows), mode="r")[:n]
+        weights = (basis @ np.linalg.solve(R[:, :n], R[:, n]))[np.argsort(order)]
+        return np.append(self.theta[0] + self.mean @ (self.theta[1:] - weights), weights)
+
     def explain_rank(self, data: Data) -> str:
         if not self.tied.any():
             return ""
         names, constant = np.array(data.names, dtype=object), np.isinf(self.sd)
-        causes = []
-        if constant.any():
-            causes.append(f"constant columns, given weight 0: {_listed(names[constant])}")
-        if (dependent := (self.tied > 0) & ~constant).any():
-            causes.append(f"columns that depend on one another: {_listed(names[dependent])}")
-        if len(data.X) <= len(names):
-            causes.append(f"only {len(data.X)} row(s) for {len(names)} feature(s)")
-        return (
-            f"The rank is only {self.rank}, for {self.parameters} parameters, so this is one of "
-            f"many fits that give the same best predictions. X has {'; '.join(causes)}."
-        )
+        said = [
+            tr(
+                "The rank is only {rank}, for {parameters} parameters, so this is one of many "
+                "fits that give the same best predictions.",
+                rank=self.rank,
+                parameters=self.parameters,
+            )
+        ]
+        if listed := _listed(names[constant]):
+            said.append(tr("X has constant columns, given weight 0: {names}.", names=listed))
+        if listed := _listed(names[(self.tied > 0) & ~constant]):
+            said.append(tr("X has columns that depend on one another: {names}.", names=listed))
+        if self.m < self.parameters:
+            said.append(tr("X has only {m} row(s) for {d} feature(s).", m=self.m, d=len(names)))
+        return " ".join(said)
 
     @staticmethod
     def _with_ones(block: Array) -> Array:
@@ -98,7 +154,10 @@ class Solution:
         return root
 
 
-def solve(X: Array, y: Array, fit_intercept: bool = True) -> Solution:
+def solve(
+    X: Array, y: Array, fit_intercept: bool = True, rounding: Array | float = EPS
+) -> Solution:
+    """Columns that differ by no more than their relative `rounding` count as dependent."""
     m, d = X.shape
     shift = _middling(X, y) if fit_intercept else np.zeros(d + 1)
 
@@ -117,7 +176,7 @@ def solve(X: Array, y: Array, fit_intercept: bool = True) -> Solution:
     mean, centred, rhs = R[0, 1:-1] / R[0, 0], R[1:, 1:-1], R[1:, -1]
     length = np.hypot.reduce(centred, axis=0, initial=0.0)
     # A column is known only to the rounding of its original size, however small its spread.
-    noise = EPS * np.sqrt(m) * np.abs(shift[:-1] + mean)
+    noise = rounding * np.hypot(np.sqrt(m) * (shift[:-1] + mean), length)
     length[length <= noise] = np.inf
     root = centred / length
     U, singular, V = np.linalg.svd(root, full_matrices=False)
@@ -144,8 +203,20 @@ def solve(X: Array, y: Array, fit_intercept: bool = True) -> Solution:
     tied = 1 - (V * V).sum(axis=0)
     tied[tied < 1e-9] = 0
     ones = bool(fit_intercept)
-    rank = len(singular) + ones
-    return Solution(shift, theta, floor, mean, length / np.sqrt(m), root, rank, d + ones, tied)
+    return Solution(
+        shift=shift,
+        theta=theta,
+        floor=floor,
+        mean=mean,
+        sd=length / np.sqrt(m),
+        root=root,
+        rank=len(singular) + ones,
+        parameters=d + ones,
+        tied=tied,
+        m=m,
+        axes=singular[:, None] * V,
+        inverse=inverse * np.sqrt(m),
+    )
 
 
 def _middling(X: Array, y: Array) -> Array:
@@ -208,5 +279,6 @@ def _exact_product(A: Array, r: Array) -> Array:
 
 
 def _listed(names: np.ndarray) -> str:
-    more = f" and {len(names) - 12:,} more" if len(names) > 12 else ""
-    return ", ".join(f"'{name}'" for name in names[:12]) + more
+    first = ", ".join(f"'{name}'" for name in names[:12])
+    more = len(names) - 12
+    return tr("{names} and {more:,} more", names=first, more=more) if more > 0 else first

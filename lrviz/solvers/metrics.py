@@ -3,7 +3,8 @@
 import numpy as np
 from numpy.typing import ArrayLike
 
-from lrviz.solvers.inputs import Array, vector
+from lrviz.solvers.inputs import Array, check_labels, vector
+from lrviz.translation import tr
 
 
 def mse(y: ArrayLike, y_pred: ArrayLike) -> float:
@@ -17,7 +18,9 @@ def r2(y: ArrayLike, y_pred: ArrayLike) -> float:
     actual, predicted = _pair(y, y_pred)
     spread = np.ptp(actual)
     if spread == 0:
-        raise ValueError("R² is undefined when y is constant: there is no variation to explain.")
+        raise ValueError(
+            tr("R² is undefined when y is constant: there is no variation to explain.")
+        )
     # Shifted and scaled first, so that neither a large offset nor tiny units cost digits.
     baseline = np.var((actual - actual[0]) / spread)
     return float(1 - np.mean(((predicted - actual) / spread) ** 2) / baseline)
@@ -26,5 +29,8 @@ def r2(y: ArrayLike, y_pred: ArrayLike) -> float:
 def _pair(y: ArrayLike, y_pred: ArrayLike) -> tuple[Array, Array]:
     actual, predicted = vector(y, "y"), vector(y_pred, "y_pred")
     if len(actual) != len(predicted):
-        raise ValueError(f"y has {len(actual):,} values but y_pred has {len(predicted):,}.")
+        raise ValueError(
+            tr("y has {m:,} values but y_pred has {n:,}.", m=len(actual), n=len(predicted))
+        )
+    check_labels(y=y, y_pred=y_pred)
     return actual, predicted

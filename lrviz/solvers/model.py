@@ -3,11 +3,13 @@
 import logging
 import textwrap
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from lrviz.solvers.inputs import Array, column_names, matrix
+from lrviz.translation import tr
 
 # Logged rather than warned: a student sees one plain sentence, each time, with no file paths.
 log = logging.getLogger("lrviz")
@@ -25,23 +27,43 @@ class Model:
     _anchor: tuple[Array, float]
 
     def predict(self, X: ArrayLike) -> Array:
-        """One prediction for each row of X. A DataFrame's columns are matched by name."""
-        given = column_names(X)
-        if self._named and hasattr(X, "columns") and given != self.names:
-            if missing := [name for name in self.names if name not in given]:
-                raise ValueError(f"X lacks columns that the model was fitted on: {missing}.")
-            X = X.iloc[:, [given.index(name) for name in self.names]]  # type: ignore[union-attr]
+        """One prediction for each row of X. Names of pandas columns are matched to the model's."""
+        if self._named:
+            X = self._own_columns(X)
         features = matrix(np.atleast_1d(X) if np.isscalar(X) else X, "X")
         if features.shape[1] != len(self.coef):
             raise ValueError(
-                f"X has {features.shape[1]} column(s) but the model has {len(self.coef)} "
-                "feature(s). Write a single sample as one row: [[x1, x2, ...]]."
+                tr(
+                    "X has {given} column(s) but the model has {needed} feature(s). "
+                    "Write a single sample as one row: [[x1, x2, ...]].",
+                    given=features.shape[1],
+                    needed=len(self.coef),
+                )
             )
         x0, y0 = self._anchor
         return y0 + (features - x0) @ self.coef
 
+    def _own_columns(self, X: Any) -> Any:
+        given, wanted = column_names(X), set(self.names)
+        if hasattr(X, "iloc") and X.ndim == 1 and given != self.names and self.names[0] in X.index:
+            return self._own_columns(X.to_frame().T)  # one row of a table, such as X.iloc[0]
+        if given in ((), self.names):
+            return X
+        places = {name: j for j, name in enumerate(given)}
+        if missing := [name for name in self.names if name not in places]:
+            raise ValueError(
+                tr(
+                    "X lacks columns that the model was fitted on: {names}. "
+                    "To ignore the names, pass X.to_numpy().",
+                    names=missing,
+                )
+            )
+        if not len(wanted) == len(self.names) == sum(name in wanted for name in given):
+            raise ValueError(tr("Some columns share a name, so they cannot be matched by name."))
+        return X.iloc[:, [places[name] for name in self.names]]
+
     def _describe(self, heading: str) -> str:
-        rows = [("intercept", self.intercept), *zip(self.names, self.coef, strict=True)]
+        rows = [(tr("intercept"), self.intercept), *zip(self.names, self.coef, strict=True)]
         width = max(len(name) for name, _ in rows)
         table = [f"  {name:<{width}}  {value + 0.0:>12.6g}" for name, value in rows]
         return "\n".join([heading, *table, *textwrap.wrap(self.message, 88)])

@@ -12,7 +12,9 @@ from lrviz.solvers.steps import batches_of, take_steps
 
 MOST_ROWS, MOST_NUMBERS = 1_000_000, 20_000_000  # in a path; a longer one is thinned
 PIECE = 160_000  # numbers handled at a time, few enough to stay in the processor's cache
-HOPELESS = 1e30  # a loss this many times the starting one is not coming back
+HOPELESS = (
+    1e30  # a loss this many times the starting one is not coming back, unless the rate decays
+)
 
 
 class Stepper:
@@ -48,12 +50,13 @@ class Stepper:
         """Run more epochs, or fewer if one of them ends with an excess loss of `goal` or less."""
         if goal < 0:
             self._reserve((self.step + epochs * self.per_epoch) // self._stride + 2)
+        ceiling = 1e300 if decay else min(HOPELESS * self.scale, 1e300)
         with np.errstate(over="ignore", invalid="ignore"):
             for states in self._states(epochs, rate, decay):
                 path, velocities = states[:, : len(self.theta)], states[:, len(self.theta) + 1 :]
                 excess = self.bowl.excess(path)
                 end = len(path)
-                if not (sane := excess <= min(HOPELESS * self.scale, 1e300)).all():
+                if not (sane := excess <= ceiling).all():
                     end = int(sane.argmin())
                     end += bool(np.isfinite(excess[end]))
                     self.overflowed = True

@@ -72,6 +72,37 @@ def test_bad_options_are_named(argument, value):
         lrviz.gradient_descent([1, 2], [1, 2], **{argument: value})
 
 
+@pytest.mark.parametrize("ridge", [-1, np.inf, np.nan, "1", True, None])
+def test_a_bad_ridge_is_named(ridge):
+    with pytest.raises(ValueError, match=r"^ridge must be"):
+        lrviz.least_squares([1, 2], [1, 2], ridge=ridge)
+
+
+@pytest.mark.parametrize("call", [lrviz.least_squares, lrviz.gradient_descent, lrviz.mse, lrviz.r2])
+@pytest.mark.parametrize(
+    ("labels", "cure"),
+    [
+        (range(4), r"\.loc\[(X|y)\.index\]"),
+        (["d", 1, "c", 2.5], r"\.loc"),
+        (pd.date_range("2024-03-01", periods=4), r"\.loc"),
+        (pd.MultiIndex.from_product([["a", "b"], [1, 2]]), r"\.loc"),
+        ([0, 0, 1, 1], "labels repeat"),
+    ],
+)
+def test_the_same_labels_in_another_order_are_refused(call, labels, cure):
+    a = pd.Series([1.0, 2, 3, 5], labels)
+    with pytest.raises(ValueError, match=f"different order.*{cure}.*to_numpy"):
+        call(a.sort_values(ascending=False), 2 * a)
+
+
+def test_the_cures_work_and_unrelated_labels_pair_by_position():
+    X = pd.DataFrame({"a": [5, 4, 3, 2, 1]}, index=[4, 3, 2, 1, 0])
+    y = 2 * X.a.sort_index()
+    assert lrviz.least_squares(X, y.loc[X.index]).coef == pytest.approx([2])
+    for other in y.to_numpy(), list(y), y.set_axis(list("abcde")), y.set_axis(range(1, 6)):
+        assert lrviz.least_squares(X, other).coef == pytest.approx([-2])
+
+
 @pytest.mark.parametrize("options", [{}, {"learning_rate": 0.01}, {"batch_size": 1, "epochs": 2}])
 def test_callers_arrays_are_never_changed(options):
     X, y, start = np.array([[1.0], [2], [4]]), np.array([1.0, 3, 4]), np.ones(2)
@@ -87,7 +118,7 @@ def printed_by(code):
 def test_solving_loads_no_plotting_widgets_or_tables():
     code = """import sys, lrviz
 lrviz.least_squares([1, 2], [1, 2]), lrviz.gradient_descent([1, 2], [1, 2], batch_size=1)
-print({"matplotlib", "ipywidgets", "pandas", "sklearn", "IPython"} & set(sys.modules))"""
+print({"matplotlib", "ipywidgets", "pandas", "sklearn", "scipy", "IPython"} & set(sys.modules))"""
     assert printed_by(code) == "set()"
 
 

@@ -69,6 +69,20 @@ def test_a_diverging_run_follows_the_loop_until_it_is_hopeless(rate, size, momen
     assert_allclose(path, expected[: len(path)], rtol=1e-8)
 
 
+@pytest.mark.parametrize(("size", "rate"), [(1, 2.0), (200, 30.0)])
+def test_decay_brings_a_run_back_from_far_away(size, rate):
+    X, y, start = problem(200, 1)
+    run = started(X, y, start, size)
+    run.advance(20 * min(size, 40), rate, 0.2)
+    _, path, losses = run.trail()
+    assert losses.max() > 1e40 and losses[-1] < 1
+    expected = textbook(X, y, start, size, 0, 0, run.epoch, rate, 0.2)
+    # On the way back, any loop in floats carries the rounding of the farthest point it reached.
+    farthest = np.maximum.accumulate(abs(expected).max(axis=1))
+    assert (abs(path - expected).max(axis=1) < 1e-10 * farthest).all()
+    assert_allclose(path[-1], expected[-1], rtol=1e-9)
+
+
 def test_with_no_gradient_even_a_huge_rate_moves_nothing():
     run = started(problem(200, 1)[0], np.zeros(200), np.zeros(2), 1)
     run.advance(5, 1e200, 0)
