@@ -2,15 +2,30 @@
 
 import math
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import cached_property
 
 import numpy as np
 
-from lrviz.solvers.descent import Status
+from lrviz.solvers.descent import checked_momentum
 from lrviz.solvers.inputs import Array, number, positive, whole_number
+from lrviz.solvers.judge import Status, sentences
 from lrviz.solvers.model import log
+from lrviz.translation import tr, translatable
 
 Function = Callable[[float], float]
+
+_HEADINGS = {
+    "converged": translatable(
+        "Descent converged after {steps:,} steps at w = {w:.6g}, loss {loss:.6g}"
+    ),
+    "diverged": translatable(
+        "Descent diverged after {steps:,} steps at w = {w:.6g}, loss {loss:.6g}"
+    ),
+    "stopped": translatable(
+        "Descent stopped after {steps:,} steps at w = {w:.6g}, loss {loss:.6g}"
+    ),
+}
 
 
 @dataclass(frozen=True, repr=False, eq=False)
@@ -21,10 +36,9 @@ class Run1D:
     message: str
 
     def __repr__(self) -> str:
-        return (
-            f"Descent {self.status} after {len(self.path) - 1:,} steps at "
-            f"w = {self.path[-1]:.6g}, loss {self.losses[-1]:.6g}\n{self.message}"
-        ).strip()
+        steps, w, loss = len(self.path) - 1, self.path[-1], self.losses[-1]
+        heading = tr(_HEADINGS[self.status], steps=steps, w=w, loss=loss)
+        return f"{heading}\n{self.message}".strip()
 
 
 def descend_1d(
@@ -35,74 +49,171 @@ def descend_1d(
     tol: float = 1e-12,
     max_steps: int = 100_000,
     decay: float = 0.0,
+    momentum: float = 0.0,
 ) -> Run1D:
     """Repeat w ← w − α · slope(w) until a step is shorter than `tol`.
 
-    At step t = 0, 1, ... the rate is α / (1 + decay · t).
+    At step t = 0, 1, ... the rate is α / (1 + decay · t). With `momentum` β, the slope updates a
+    velocity: v ← βv + slope(w), then w ← w − αv.
     """
-    for function, argument in ((loss, "loss"), (slope, "slope")):
-        if not callable(function):
-            raise ValueError(f"{argument} must be a function of w, not {function!r}.")
-    w, rate = number(start, "start"), positive(learning_rate, "learning_rate")
-    tol, decay = positive(tol, "tol", or_zero=True), positive(decay, "decay", or_zero=True)
-    path, losses = [w], [number(_value(loss, w), "loss(start)")]
-    number(_value(slope, w), "slope(start)")
-    settled = escaped = False
-    with np.errstate(all="ignore"):
-        for t in range(whole_number(max_steps, "max_steps")):
-            step = rate / (1 + decay * t) * _value(slope, w)
-            w -= step
-            height = _value(loss, w)
-            if escaped := not (abs(w) < 1e100 and abs(height) < 1e100):
-                break
-            path.append(w)
-            losses.append(height)
-            if settled := abs(step) < tol:
-                break
-
-    status: Status = "stopped"
-    rising = len(losses) > 1 and losses[-1] > max(losses[:-1]) + 1e-9 * abs(losses[-1])
-    if escaped or rising:
-        status = "diverged"
-        message = f"The run diverged. {_advice(loss, slope, path[0], rate)}"
+    roll = Roll(
+        checked_function(loss, "loss"),
+        checked_function(slope, "slope"),
+        number(start, "start"),
+        positive(learning_rate, "learning_rate"),
+        whole_number(max_steps, "max_steps"),
+        positive(tol, "tol", or_zero=True),
+        positive(decay, "decay", or_zero=True),
+        checked_momentum(momentum),
+    )
+    for function, name in ((loss, "loss(start)"), (slope, "slope(start)")):
+        # Called bare this once, so that a mistake in the function shows as itself.
+        number(float(function(roll.start)), name)
+    status = roll.status
+    if mismatch := wrong_slope(loss, slope, roll.path[[0, len(roll.path) // 2, -1]]):
+        status = "diverged" if status == "diverged" else "stopped"
+    message = mismatch or ("" if status == "converged" else _explain(roll))
+    if mismatch or status == "diverged":
         log.warning(message)
-    elif _near_minimum(slope, w, tol if settled else 0.0):
-        status, message = "converged", ""
-    elif settled:
-        message = (
-            f"The steps became shorter than tol, but the slope is {slope(w):.3g} and no minimum "
-            "is near: raise learning_rate, lower tol, or start elsewhere."
-        )
-    else:
-        message = f"It used all {max_steps:,} steps, and the slope is still {slope(w):.3g}."
-    return Run1D(np.array(path), np.array(losses), status, message)
+    return Run1D(roll.path, roll.losses, status, message)
 
 
-def _value(function: Function, w: float) -> float:
+@dataclass
+class Roll:
+    """A run, and what it did. Unlike a bowl's, its lowest loss is not known beforehand."""
+
+    loss: Function
+    slope: Function
+    start: float
+    rate: float
+    steps: int
+    tol: float = 0.0
+    decay: float = 0.0
+    momentum: float = 0.0
+
+    def __post_init__(self) -> None:
+        w, velocity = self.start, 0.0
+        path, losses = [w], [value_at(self.loss, w)]
+        self.settled = self.escaped = self.undefined = False
+        with np.errstate(all="ignore"):
+            for t in range(self.steps):
+                rate, tilt = self.rate / (1 + self.decay * t), value_at(self.slope, w)
+                velocity = self.momentum * velocity + tilt
+                w -= rate * velocity
+                height = value_at(self.loss, w)
+                if not (abs(w) < 1e100 and abs(height) < 1e100):
+                    self.escaped, self.undefined = True, math.isnan(height) and not abs(w) > 1e100
+                    break
+                path.append(w)
+                losses.append(height)
+                # With momentum, a step is also short wherever the ball turns round.
+                if self.tol > abs(rate * velocity) and self.tol > abs(rate * tilt):
+                    self.settled = True
+                    break
+        self.path, self.losses = np.array(path), np.array(losses)
+
+    @cached_property
+    def status(self) -> Status:
+        w, losses = float(self.path[-1]), self.losses
+        size = max(abs(w), min(abs(self.start), 1)) or 1
+        reach = max(1e-6 * size, min(100 * self.tol * self.settled, 0.01 * size))
+        if not self.escaped and self.near_minimum(reach):
+            return "converged"
+        late = len(losses) - len(losses) // 10 - 1
+        growing = late and losses[late:].max() > losses[:late].max() + 1e-9 * abs(losses[0])
+        return "diverged" if self.escaped or growing else "stopped"
+
+    @property
+    def always_fell(self) -> bool:
+        return bool((np.diff(self.losses) <= 1e-12 * np.abs(self.losses).max()).all())
+
+    @property
+    def bottomless(self) -> bool:
+        return self.escaped and not self.undefined and self.always_fell and len(self.path) > 8
+
+    def near_minimum(self, reach: float) -> bool:
+        """Short steps prove nothing. A loss that rises close by, or beyond a level floor, does."""
+        w, rises = float(self.path[-1]), []
+        with np.errstate(all="ignore"):
+            for side in (-1, 1):
+                tilts = (side * value_at(self.slope, w + side * reach * 2**k) for k in range(60))
+                rises.append(next(filter(None, tilts), 0.0))
+        return rises[0] >= 0 and rises[1] >= 0 and any(rises)
+
+
+def checked_function(function: Function, name: str) -> Function:
+    if not callable(function):
+        words = tr("{name} must be a function of w, not {value!r}.", name=name, value=function)
+        raise ValueError(words)
+    return function
+
+
+def value_at(function: Function, w: float) -> float:
+    """Python's floats raise, or turn complex, where NumPy's give infinity or NaN."""
     try:
         return float(function(w))
-    except OverflowError:  # Python's floats raise where NumPy's give infinity
+    except OverflowError:
         return math.inf
+    except (ValueError, ZeroDivisionError, TypeError):
+        return math.nan
 
 
-def _near_minimum(slope: Function, w: float, tol: float) -> bool:
-    """Short steps prove nothing; a slope that turns from down to up close by does."""
-    reach = max(1e-6 * max(abs(w), 1), min(100 * tol, 0.01 * max(abs(w), 1)))
-    return _value(slope, w - reach) < 0 < _value(slope, w + reach)
+def wrong_slope(loss: Function, slope: Function, places: Array) -> str:
+    """Says so if, at one of these places, the loss surely changes at another rate than `slope`."""
+    first = abs(value_at(slope, float(places[0])))
+    with np.errstate(all="ignore"):
+        for w in places.tolist():
+            for size in (max(abs(w), abs(places[0])) or 1, np.ptp(places)):
+                near = w + size * np.array([-1e-4, -1e-5, 1e-5, 1e-4])
+                height, tilt = value_at(loss, w), value_at(slope, w)
+                seen = (np.array([value_at(loss, at) for at in near.tolist()]) - height) / (
+                    near - w
+                )
+                # Leave room for a bend or a corner, and for rounding.
+                bend = np.ptp(seen) + np.ptp([value_at(slope, at) for at in near.tolist()])
+                room = 2 * bend + 1e-4 * max(first, abs(tilt)) + 1e-9 * abs(height) / size
+                if abs(seen.mean() - tilt) > room:
+                    return tr(
+                        "slope is not the derivative of loss: at w = {w:.6g} it gives {given:.4g}, "
+                        "but the loss has slope {true:.4g} there. Check it, sign included.",
+                        w=w,
+                        given=tilt,
+                        true=seen.mean(),
+                    )
+    return ""
 
 
-def _advice(loss: Function, slope: Function, start: float, rate: float) -> str:
-    """Look for a smaller rate whose first steps all go downhill without crossing the valley."""
-    for halvings in range(1, 1100):
-        trial, w = float(f"{rate / 2**halvings:.1g}"), start
-        for _ in range(20):
-            after = w - trial * _value(slope, w)
-            with np.errstate(all="ignore"):
-                if not _value(slope, after) * _value(slope, w) >= -1e-20:
-                    break
-            w = after
-        else:
-            if _value(loss, w) < _value(loss, start):
-                return f"Its steps overshoot; try learning_rate={trial:g}."
+def _explain(roll: Roll) -> str:
+    tilt = value_at(roll.slope, float(roll.path[-1]))
+    if roll.status == "diverged":
+        left = tr("It stepped to where the loss is not defined.") * roll.undefined
+        return sentences(tr("The run diverged."), left, _advice(roll))
+    if tilt == 0:
+        return tr("The slope is 0 here, but this is not a minimum: start elsewhere.")
+    if roll.settled:
+        return tr(
+            "The steps became shorter than tol, but the slope is {slope:.3g} and this is not a "
+            "minimum: raise learning_rate, lower tol, or start elsewhere.",
+            slope=tilt,
+        )
+    used = tr(
+        "It used all {steps:,} steps, and the slope is still {slope:.3g}.",
+        steps=roll.steps,
+        slope=tilt,
+    )
+    bouncing = np.ptp(np.sign(np.diff(roll.path[-3:]))) == 2 if len(roll.path) > 2 else False
+    return sentences(used, _advice(roll) if bouncing else "")
+
+
+def _advice(roll: Roll) -> str:
+    """Try smaller rates, so that one is advised only after it has been seen to work."""
+    bottomless, trial = roll.bottomless, roll
+    while trial.rate > 1e-300:
+        trial = replace(trial, rate=float(f"{trial.rate / 2.5:.1g}"), steps=5000)
+        bottomless |= trial.bottomless
+        calm = trial.always_fell and not trial.escaped
+        if trial.status == "converged" or (calm and not bottomless and not roll.undefined):
+            return tr("Its steps overshoot; try learning_rate={rate:g}.", rate=trial.rate)
+        if calm:
             break
-    return "No smaller rate helps: check that slope is the derivative of loss, sign included."
+    return tr("The loss keeps falling that way and has no bottom, so no rate helps.") * bottomless

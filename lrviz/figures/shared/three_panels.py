@@ -8,7 +8,6 @@ import numpy as np
 
 from lrviz.figures.shared import panels
 from lrviz.figures.shared.controls import rounded
-from lrviz.figures.shared.narrate import narrate
 from lrviz.pictures import marks as mk
 from lrviz.pictures import palette
 from lrviz.pictures.palette import DATA, ERROR, INK
@@ -16,6 +15,7 @@ from lrviz.pictures.scene import Mark, Panel, Scene
 from lrviz.solvers.bowl import Bowl
 from lrviz.solvers.exact import solve
 from lrviz.solvers.inputs import Array, Data, Indices, positive, whole_number
+from lrviz.solvers.judge import judge
 from lrviz.solvers.rows import some_rows
 from lrviz.solvers.stepper import Stepper
 from lrviz.solvers.steps import batches_of
@@ -143,7 +143,7 @@ class ThreePanels:
             ]
 
         settings = f"α = {rate:g}" + f", B = {stepper.size:,}" * (self.unit == "epoch")
-        story = narrate(stepper, losses, rate, DECAY * decay)
+        story = judge(stepper, rate, DECAY * decay).caption
         caption = f"{name.capitalize()} descent, {settings}: {story}"
         if step is not None:
             x, y = self.data.X[:, 0], self.data.y
