@@ -6,11 +6,11 @@ from numpy.typing import ArrayLike
 from lrviz.figures.shared import panels
 from lrviz.figures.shared.controls import Control, Dragged, rate_slider, rounded
 from lrviz.figures.shared.description import Description
-from lrviz.figures.shared.narrate import narrate
 from lrviz.pictures import marks as mk
 from lrviz.pictures.bowls import FIRST_VIEW, Solid, solid_panel
 from lrviz.pictures.palette import BATCH, INK
 from lrviz.pictures.scene import Handle, Pair, Scene
+from lrviz.solvers.judge import judge
 from lrviz.solvers.stepper import Stepper
 from lrviz.translation import tr, translatable
 
@@ -58,7 +58,7 @@ def bowl(x: ArrayLike, y: ArrayLike) -> Description:
         line = tr("step {step:,}:  MSE {mse:.4g}")
         readouts = [line.format(step=t, mse=mse) for t, mse in enumerate(losses.tolist())]
         settings = f"α = {learning_rate:g}"
-        caption = f"{settings}: {narrate(stepper, losses, learning_rate, 0)}"
+        caption = f"{settings}. {judge(stepper, learning_rate).caption}"
         at = stage.locate(stage.place(np.subtract(view, [0, 45]) / degrees))
         handle = Handle(tr("the view of the bowl"), stage, at, INK, turned, whole_panel=True)
         return Scene(marks, tr("Descent on the bowl"), caption, 408, readouts, [handle], settings)

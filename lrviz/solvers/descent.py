@@ -69,7 +69,7 @@ def gradient_descent(
 
     # The bowl about the exact solution gives each loss, and each full-batch gradient, without
     # another pass over the data. It also tells the run whether it has arrived.
-    best = solve(data.X, data.y)
+    best = solve(data.X, data.y, rounding=data.rounding)
     if rate is None:
         features, target = best.standardize(data.X), data.y - best.shift[-1]
         stepper = Stepper(

@@ -7,10 +7,11 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from lrviz.pictures import marks as mk
-from lrviz.pictures.palette import BOWL, ERROR, GRADIENT, INK
+from lrviz.pictures.palette import BOWL, DATA, ERROR, GRADIENT, INK
 from lrviz.pictures.scene import Handle, Mark, Panel
 from lrviz.solvers.bowl import Bowl
 from lrviz.solvers.inputs import Array, Data, Indices, dataset
+from lrviz.translation import tr
 
 LEFT, MIDDLE, RIGHT = ((left, 30, 255, 255) for left in (66, 400, 734))
 Box = tuple[float, float, float, float]
@@ -31,8 +32,32 @@ def bowl_panel(box: Box, bowl: Bowl, start: Array, labels: tuple[str, str, str])
     low, high = bowl.bottom + 0.25 * gap - half, bowl.bottom + 0.25 * gap + half
     panel = Panel(box, (low[0], high[0]), (low[1], high[1]), *labels)
     top = bowl.excess(np.array([low, high, [low[0], high[1]]])).max()
-    panel.still += mk.contours(panel, bowl, mk.contour_levels(0.8 * top))
+    levels = mk.contour_levels(0.8 * top)
+    panel.still += [*mk.contours(panel, bowl, levels), *contour_values(panel, bowl, levels, start)]
     return panel
+
+
+def contour_values(
+    panel: Panel, bowl: Bowl, excesses: ArrayLike, avoid: ArrayLike | None = None
+) -> list[Mark]:
+    """The MSE on up to three contours, on the way to a steep corner away from `avoid`."""
+    corners = mk.xy(np.array(panel.xlim)[:, None], panel.ylim).reshape(4, 2)
+    if avoid is not None:
+        corners = corners[np.hypot(*(panel.place(corners) - panel.place(avoid)).T).argsort()[1:]]
+    corner = corners[bowl.excess(corners).argmax()]
+    marks, taken, height = [], panel.place(bowl.bottom), float(bowl.excess(corner)) or np.nan
+    for excess in np.sort(excesses).tolist():
+        at = bowl.bottom + np.sqrt(excess / height) * (corner - bowl.bottom)
+        spot = panel.place(at)
+        inside = np.hypot(*(panel.place(panel.locate(spot, margin=16)) - spot)) < 1
+        if inside and np.hypot(*(spot - taken)) > 40 and len(marks) < 3:
+            # Enough digits to tell it from the floor.
+            digits = int(np.clip(2 + np.log10(1 + bowl.floor / excess), 2, 6))
+            value = float(f"{bowl.floor + excess:.{digits}g}")
+            text = f"{value:g}" if marks else tr("MSE {value:g}", value=value)
+            marks.append(mk.label(panel, text, at, DATA, size=12))
+            taken = spot
+    return marks
 
 
 def loss_panel(box: Box, xlabel: str, end: float, floor: float, first: float) -> Panel:
