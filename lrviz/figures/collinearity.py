@@ -11,6 +11,7 @@ from lrviz.pictures.palette import DATA, GRADIENT, INK
 from lrviz.pictures.scene import Panel, Scene
 from lrviz.solvers.bowl import Bowl
 from lrviz.solvers.inputs import Array
+from lrviz.translation import tr, translatable
 
 
 def collinearity() -> Description:
@@ -26,29 +27,34 @@ def collinearity() -> Description:
         fits = (np.linalg.pinv(X, rcond=1e-9) @ ((X @ truth)[:, None] + noise)).T
         return X, fits, (fits[:, 0].std(), np.sqrt((fits @ X.T).var(axis=0).mean()))
 
-    scatter = Panel(panels.LEFT, (-3, 3), (-3, 3), "x₁", "x₂", "The two features")
-    valley = Panel(panels.MIDDLE, (-1, 4), (-2, 3), "weight w₁", "weight w₂", "120 refits")
-    chart = Panel(panels.RIGHT, (-0.05, 1.05), (0, 1.3), "correlation", "standard deviation")
-    chart.title = "How much refits differ"
+    scatter = Panel(panels.LEFT, (-3, 3), (-3, 3), "x₁", "x₂", tr("The two features"))
+    valley = Panel(
+        panels.MIDDLE, (-1, 4), (-2, 3), tr("weight w₁"), tr("weight w₂"), tr("120 refits")
+    )
+    chart = Panel(
+        panels.RIGHT, (-0.05, 1.05), (0, 1.3), tr("correlation"), tr("standard deviation")
+    )
+    chart.title = tr("How much refits differ")
     grid = np.linspace(0, 0.99, 100)
     spreads = np.array([refit(correlation)[2] for correlation in grid])
     chart.still += [
         mk.line(mk.xy(grid, spreads[:, 0]), GRADIENT, 3),
         mk.line(mk.xy(grid, spreads[:, 1]), INK, 2, dashed=True),
-        mk.label(chart, "weight w₁", [0.95, 0.8], GRADIENT, (-8, 0)),
-        mk.label(chart, "predictions", [0, 0.22], INK, (1, -16)),
+        mk.label(chart, tr("weight w₁"), [0.95, 0.8], GRADIENT, (-8, 0)),
+        mk.label(chart, tr("predictions"), [0, 0.22], INK, (1, -16)),
     ]
 
     def draw(correlation: float) -> Scene:
         X, fits, (of_weight, of_predictions) = refit(correlation)
         tied = correlation == 1
-        bowl = Bowl(X / np.sqrt(m), truth, 0.0, rank=1 if tied else 2)
+        # The MSE to expect on fresh noise, whose variance is 1.
+        bowl = Bowl(X / np.sqrt(m), truth, 1.0, rank=1 if tied else 2)
         path, route, readouts = batch_route(bowl, 0.5 / bowl.steepest, 60)
         contours = mk.contours(valley, bowl, mk.contour_levels(16))
         marks = {scatter: [mk.dots(X, DATA, 7, alpha=0.7)], valley: contours, chart: []}
         if tied:
             marks[valley].append(mk.line([[-2, 4], [5, -3]], GRADIENT, 3))
-            caption = (
+            caption = tr(
                 "Correlation 1: the features are copies, and every point of the line w₁ + w₂ = 2 "
                 "is a minimum. Descent from zero stops at the shortest of them, (1, 1)."
             )
@@ -58,15 +64,26 @@ def collinearity() -> Description:
                 mk.dots([correlation, of_weight], GRADIENT, 13),
                 mk.dots([correlation, of_predictions], INK, 10),
             ]
-            caption = (
-                f"Correlation {correlation:g}, condition number {bowl.condition:.0f}: refitted "
-                f"weights (dots) vary by ±{of_weight:.2f}, predictions by ±{of_predictions:.2f}. "
-                f"After 60 steps descent is {np.hypot(*(path[-1] - truth)):.2f} from the minimum."
+            caption = tr(
+                "Correlation {correlation:g}, condition number {condition:,.1f}: refitted weights "
+                "(dots) vary by ±{weight:.2f}, predictions by ±{predictions:.2f}. After 60 steps "
+                "descent is {distance:.2f} from the minimum.",
+                correlation=correlation,
+                condition=bowl.condition,
+                weight=of_weight,
+                predictions=of_predictions,
+                distance=np.hypot(*(path[-1] - truth)),
             )
         marks[valley] += route
-        settings = f"correlation {correlation:g}"
-        return Scene(marks, "From a bowl to a trough", caption, 335, readouts, settings=settings)
+        settings = tr("correlation {correlation:g}", correlation=correlation)
+        return Scene(
+            marks, tr("From a bowl to a trough"), caption, 335, readouts, settings=settings
+        )
 
-    presets = {"unrelated": 0, "nearly copies": 0.99, "exact copies": 1}
-    controls = {"correlation": slider(0.95, 0, 1, 0.01, "correlation")}
+    presets = {
+        translatable("unrelated"): 0,
+        translatable("nearly copies"): 0.99,
+        translatable("exact copies"): 1,
+    }
+    controls = {"correlation": slider(0.95, 0, 1, 0.01, tr("correlation"))}
     return Description(draw, controls, {name: {"correlation": r} for name, r in presets.items()})

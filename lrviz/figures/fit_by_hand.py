@@ -1,40 +1,77 @@
 """Lesson 1: a line to fit by hand."""
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from lrviz.figures.shared.description import Description
-from lrviz.figures.shared.panels import equation
-from lrviz.figures.shared.points import POINTS, X, Y, line_sliders
+from lrviz.figures.shared.points import Sample
 from lrviz.pictures import marks as mk
+from lrviz.pictures.numerals import numeral, snapped
 from lrviz.pictures.palette import DATA, ERROR, MODEL
-from lrviz.pictures.scene import Handle, Panel, Scene
+from lrviz.pictures.scene import Handle, Scene
+from lrviz.translation import tr
 
 
-def fit_by_hand() -> Description:
-    """A line to fit to six points, with sliders or by dragging."""
-    panel = Panel((200, 12, 600, 300), (-0.3, 5.6), (-1.3, 5.3), "feature x", "target y")
-    panel.still += [mk.line(mk.xy(0, panel.ylim), DATA, 0.8), mk.dots(POINTS, DATA, 13)]
+def fit_by_hand(x: ArrayLike | None = None, y: ArrayLike | None = None) -> Description:
+    """A line to fit, with sliders or by dragging, to six points or to 2 to 50 of your own."""
+    data = Sample(x, y)
+    panel, pivot = data.panel((200, 12, 600, 300)), data.pivot
+    panel.still += [mk.line(mk.xy(0, panel.ylim), DATA, 0.8), mk.dots(data.points, DATA, 13)]
+    # The line is tilted by the end that is further from its pivot.
+    ends = np.array(panel.xlim) @ [[0.95, 0.05], [0.05, 0.95]]
+    lever = float(ends[np.abs(ends - pivot).argmax()])
+    corner = panel.xlim[int(data.best[1] < 0)], panel.ylim[1]
 
     def draw(w: float, b: float) -> Scene:
-        predicted = w * X + b
-        misses = np.abs(predicted - Y)
-        tilt = panel.locate(panel.place([5.2, 5.2 * w + b]), margin=14)
+        predicted = w * data.x + b
+        lift, tilt = panel.locate(panel.place([[at, w * at + b] for at in (pivot, lever)]), 14)
+
+        def lifted(_: float, height: float) -> dict[str, float]:
+            return {"b": snapped(height - w * pivot, data.fine_b)}
+
+        def tilted(_: float, height: float) -> dict[str, float]:
+            weight = snapped((height - w * pivot - b) / (lever - pivot), data.fine_w)
+            return data.rounded(b + (w - weight) * pivot, weight)
+
         marks = [
-            mk.line(mk.segments(POINTS, mk.xy(X, predicted)), ERROR, 2),
+            mk.line(mk.segments(data.points, mk.xy(data.x, predicted)), ERROR, 2),
             mk.line(mk.model_lines(panel, [b, w]), MODEL, 3),
-            mk.dots(np.array([[0, b], tilt]), MODEL, 12),
-            mk.label(panel, equation(b, w), [0.1, 5], MODEL, (8, 0), 19),
-            mk.label(panel, "lift", [0, b], MODEL, (12, 22)),
-            mk.label(panel, "tilt", tilt, MODEL, (0, 26)),
+            mk.dots(np.array([lift, tilt]), MODEL, 12),
+            mk.label(panel, data.equation(b, w), corner, MODEL, (100, 14), 19),
+            mk.label(panel, tr("lift"), lift, MODEL, (12, 22)),
+            mk.label(panel, tr("tilt"), tilt, MODEL, (0, 26)),
         ]
         handles = [
-            Handle("the bias b", panel, [0, b], MODEL, lambda _, y: {"b": round(y, 2)}),
-            Handle("the weight w", panel, tilt, MODEL, lambda _, y: {"w": round((y - b) / 5.2, 2)}),
+            Handle(tr("the bias b"), panel, lift, MODEL, lifted),
+            Handle(tr("the weight w"), panel, tilt, MODEL, tilted),
         ]
-        caption = (
-            f"The line passes above {np.sum(predicted > Y)} of the 6 points. Its worst miss is "
-            f"{misses.max():.2f}, at x = {X[misses.argmax()]}."
-        )
-        return Scene({panel: marks}, "A line through six points", caption, handles=handles)
+        caption = " ".join([_misses(data, w, b), *data.advice()])
+        return Scene({panel: marks}, tr("A line through the points"), caption, handles=handles)
 
-    return Description(draw, line_sliders(w=0.1, b=2.5, w_range=(-1, 2), b_range=(-1, 4)))
+    return Description(draw, data.sliders((2.5, 0.1) if x is None else None))
+
+
+def _misses(data: Sample, w: float, b: float) -> str:
+    misses = w * data.x + b - data.y
+    # 0.5 × 0.8 + 0.8 is 1.2, though not in floating point.
+    misses[np.abs(misses) <= 1e-14 * (np.abs(w * data.x) + abs(b))] = 0
+    worst = np.abs(misses).argmax()
+    if not misses[worst]:
+        return tr("The line passes through every point.")
+    sides = tr("The line passes above {above} of the {count} points and below {below}.")
+    if not misses.all():
+        sides = tr(
+            "The line passes above {above} of the {count} points, below {below} and through {on}."
+        )
+    above, below, on = np.sum([misses > 0, misses < 0, misses == 0], axis=1)
+    miss = abs(misses[worst])
+    return " ".join(
+        [
+            sides.format(above=above, count=len(misses), below=below, on=on),
+            tr(
+                "Its worst miss is {miss}, at x = {x}.",
+                miss=numeral(miss, min(data.fine_b, miss / 4)),
+                x=f"{data.x[worst] + 0:.12g}".replace("-", "−"),
+            ),
+        ]
+    )

@@ -4,17 +4,19 @@ import numpy as np
 
 from lrviz.figures.shared.controls import Dragged
 from lrviz.figures.shared.description import Description
-from lrviz.figures.shared.panels import equation
-from lrviz.figures.shared.points import POINTS, Points, data_panel, point_handles
+from lrviz.figures.shared.points import Points, Sample
 from lrviz.pictures import marks as mk
+from lrviz.pictures.numerals import numeral
 from lrviz.pictures.palette import DATA, INK, MODEL
 from lrviz.pictures.scene import Mark, Panel, Scene
 from lrviz.solvers.exact import solve
+from lrviz.translation import tr, translatable
 
 
 def normal_equation() -> Description:
     """Drag the points, and watch XᵀX, Xᵀy and θ."""
-    left = data_panel("Drag the points")
+    data = Sample()
+    left = data.panel((70, 30, 377, 290), tr("Drag the points"))
     board = Panel((480, 30, 510, 320), (0, 510), (320, 0), axes="")
     for words, at in (("XᵀX", (115, 16)), ("θ", (270, 16)), ("Xᵀy", (420, 16)), ("=", (340, 74))):
         board.still.append(mk.label(board, words, at, size=21))
@@ -34,30 +36,37 @@ def normal_equation() -> Description:
         gram, moments = design.T @ design, design.T @ y
         bowl = solve(x[:, None], y).bowl()
         if bowl.rank == 2:
-            lines, answer = bowl.bottom[None], [[f"{value:.3f}"] for value in bowl.bottom]
-            caption = f"Two equations in two unknowns, with one solution: {equation(*lines[0])}."
+            lines, answer = bowl.bottom[None], [[numeral(value, 0.001)] for value in bowl.bottom]
+            caption = tr(
+                "Two equations in two unknowns, with one solution: {line}.",
+                line=data.equation(*lines[0]),
+            )
         else:
             slopes = np.tan(np.linspace(-1.1, 1.1, 7))
             lines, answer = mk.xy(y.mean() - slopes * x[0], slopes), [["?"], ["?"]]
-            caption = (
-                f"No single answer: every x is {x[0]:g}, so the second equation is just {x[0]:g} "
-                f"times the first. Every line through ({x[0]:g}, {y.mean():.2f}) has the same MSE."
+            caption = tr(
+                "No single answer: every x is {x}, so the second equation is just {x} times the "
+                "first. Every line through ({x}, {y}) has the same MSE.",
+                x=f"{x[0] + 0:g}".replace("-", "−"),
+                y=numeral(y.mean(), 0.01),
             )
         sums = [
-            *matrix([[f"{value:.2f}" for value in row] for row in gram], 115, 74),
+            *matrix([[numeral(value, 0.01) for value in row] for row in gram], 115, 74),
             *matrix([["b"], ["w"]], 270, 74, MODEL),
-            *matrix([[f"{value:.2f}"] for value in moments], 420, 74),
+            *matrix([[numeral(value, 0.01)] for value in moments], 420, 74),
             mk.label(board, f"det XᵀX = {abs(np.linalg.det(gram)):.2f}", (255, 150), size=19),
             mk.label(board, "θ  =", (195, 232), size=21),
             *matrix(answer, 280, 232, MODEL),
         ]
         fits = mk.line(mk.strokes(mk.model_lines(left, lines)), MODEL, 3 if bowl.rank == 2 else 1.5)
         marks = {left: [fits, mk.dots(points, DATA, 13)], board: sums}
-        handles = point_handles(left, points)
-        return Scene(marks, "The normal equation", caption, 370, handles=handles)
+        handles = data.handles(left, points)
+        return Scene(marks, tr("The normal equation"), caption, 370, handles=handles)
 
     presets = {
-        "nearly stacked": {"points": tuple((3.0 + 0.1 * (y == 3.9), y) for _, y in POINTS)},
-        "stacked at one x": {"points": tuple((3.0, y) for _, y in POINTS)},
+        translatable("nearly stacked"): {
+            "points": tuple((3.0 + 0.1 * (y == 3.9), y) for _, y in data.points)
+        },
+        translatable("stacked at one x"): {"points": tuple((3.0, y) for _, y in data.points)},
     }
-    return Description(draw, {"points": Dragged(value=POINTS)}, presets)
+    return Description(draw, {"points": Dragged(value=data.points)}, presets)

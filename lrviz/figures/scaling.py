@@ -1,23 +1,33 @@
 """Lesson 7: unequal scales stretch the bowl."""
 
+import math
 from bisect import bisect
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from lrviz.figures.shared import panels
 from lrviz.figures.shared.batch_route import batch_route
-from lrviz.figures.shared.controls import slider
+from lrviz.figures.shared.controls import rounded, slider
 from lrviz.figures.shared.description import Description
+from lrviz.figures.shared.panels import Box
 from lrviz.pictures import marks as mk
+from lrviz.pictures.numerals import numeral
 from lrviz.pictures.palette import BATCH, BOWL, DATA, INK
-from lrviz.pictures.scene import Panel, Scene
+from lrviz.pictures.scene import Pair, Panel, Scene
 from lrviz.solvers.bowl import Bowl
 from lrviz.solvers.exact import solve
 from lrviz.solvers.inputs import Array, dataset
 from lrviz.solvers.rows import some_rows
+from lrviz.translation import tr, tr_count, translatable
 
-MOST_STEPS = 1000
+MOST_STEPS = 1000  # that are drawn
+MOST_APART = 1e12  # the features' scales; further apart, the flat direction is lost in rounding
+SCATTER, VALLEY = (66, 30, 185, 255), (322, 30, 432, 255)
+SHAPES = (
+    translatable("The condition number is {condition}: the bowl is nearly round."),
+    translatable("The condition number is {condition}: the bowl is oval."),
+    translatable("The condition number is {condition}: the bowl is a narrow ravine."),
+)
 
 
 def scaling(X: ArrayLike, y: ArrayLike) -> Description:
@@ -25,62 +35,100 @@ def scaling(X: ArrayLike, y: ArrayLike) -> Description:
     data = dataset(X, y)
     best = solve(data.X, data.y)
     if data.X.shape[1] != 2 or best.rank < 3:
-        raise ValueError("X must have exactly two columns, neither constant nor tied to the other.")
-    standard, rows = best.standard_bowl(), some_rows(len(data.y), 200)[0]
-    cloud = best.standardize(data.X[rows])
+        words = tr("X must have exactly two columns, neither constant nor tied to the other.")
+        raise ValueError(words)
+    if best.sd.max() > MOST_APART * best.sd.min():
+        words = tr(
+            "The two columns of X differ in scale by more than {most:g} times, which is too much "
+            "to draw. Change the unit of one.",
+            most=MOST_APART,
+        )
+        raise ValueError(words)
+    cloud = best.standardize(data.X[some_rows(len(data.y), 200)[0]])
 
-    def morphed(amount: float) -> tuple[Bowl, Array]:
-        """The bowl with its minimum moved to distance 1, so that the axes can hold still."""
-        sd = (best.sd / best.sd.max()) ** (1 - amount)
-        bottom = standard.bottom[1:] / sd
-        return Bowl(best.root * sd, bottom / (np.hypot(*bottom) or 1), 0.0, rank=2), sd
+    def morphed(amount: float) -> Bowl:
+        """The loss once each centred feature is divided by its sd to the power `amount`."""
+        divisors = best.sd**amount
+        return Bowl(best.root * best.sd / divisors, best.theta[1:] * divisors, best.floor, rank=2)
 
-    def plan(bowl: Bowl) -> tuple[float, int]:
-        """A rate near the limit, and the steps until the flattest direction has 0.1% to go."""
-        rate = min(0.9 * bowl.limit, 2 / (bowl.steepest + bowl.flattest))
-        return rate, int(np.ceil(np.log(0.001) / np.log1p(-min(rate * bowl.flattest, 0.9999))))
-
-    first, second = data.names
-    scatter = Panel(panels.LEFT, (-3, 3), (-3, 3), first, second, "Centred, in a shared unit")
-    middle = (morphed(0)[0].bottom + morphed(1)[0].bottom) / 2
-    (x0, y0), (x1, y1) = middle - 1.1, middle + 1.1
-    valley = Panel(panels.MIDDLE, (x0, x1), (y0, y1), "weight 1, rescaled", "weight 2, rescaled")
-    valley.title = "Path on the contours"
-    amounts = np.linspace(0, 1, 41)
-    counts = [plan(morphed(amount)[0])[1] for amount in amounts]
-    chart = Panel(panels.RIGHT, (-0.05, 1.05), (1, 3 * max(counts)), ylog=True)
-    chart.xlabel, chart.ylabel, chart.title = (
-        "0 raw scales, 1 standardised",
-        "steps",
-        "Steps to arrive",
+    amounts = slider(0, 0, 1, 0.02, tr("raw scales → standardised"))
+    counts = [max(_plan(morphed(amount))[1], 1.0) for amount in amounts.stops]
+    names = tr("0 raw, 1 standardised"), tr("steps"), tr("Steps to arrive")
+    chart = Panel(
+        (822, 30, 168, 255), (-0.05, 1.05), (0.8, 3 * max(counts) ** 1.1), *names, ylog=True
     )
-    chart.still.append(mk.line(mk.xy(amounts, counts), BOWL, 3))
+    chart.still.append(mk.line(mk.xy(amounts.stops, counts), BOWL, 3))
 
     def draw(standardized: float) -> Scene:
-        bowl, sd = morphed(standardized)
-        rate, needed = plan(bowl)
-        path, route, readouts = batch_route(bowl, rate, min(needed, MOST_STEPS))
-        levels = mk.contour_levels(2 * bowl.steepest)
+        bowl, sd = morphed(standardized), best.sd ** (1 - standardized)
+        rate, needed = _plan(bowl)
+        path, route, readouts = batch_route(bowl, rate, int(min(needed, MOST_STEPS)))
+        # The units change with the slider, so the ticks must. Each panel keeps one scale for both.
+        across, up = (
+            f"{name} ÷ {divisor:.3g}" if standardized else name
+            for name, divisor in zip(data.names, best.sd**standardized, strict=True)
+        )
+        scatter = Panel(SCATTER, *_framed(SCATTER, cloud * sd), across, up, tr("Centred features"))
+        frame = _framed(VALLEY, np.vstack([path, bowl.bottom]))
+        labels = tr("weight w₁"), tr("weight w₂"), tr("Path on the contours")
+        valley = Panel(VALLEY, *frame, *labels)
+        # Each ring is half the size of the last, so that some close even in a ravine.
+        levels = bowl.excess(path[0]) / 4.0 ** np.arange(5, -1, -1)
+        count, spot = (
+            numeral(needed, needed / 300 if needed > 1e6 else 1),
+            [standardized, max(needed, 1)],
+        )
         marks = {
             scatter: [mk.dots(cloud * sd, DATA, 5, alpha=0.6)],
             valley: [*mk.contours(valley, bowl, levels), *route, *mk.cross(valley, bowl.bottom)],
-            chart: [
-                mk.dots([standardized, needed], BATCH, 13),
-                mk.label(chart, f"{needed:,}", [standardized, needed], BATCH, (10, -16), 17),
-            ],
+            chart: [mk.dots(spot, BATCH, 13), mk.label(chart, count, spot, BATCH, (10, -16), 17)],
         }
-        marks[valley].append(mk.label(valley, "start", path[0], INK, (0, 16)))
-        shape = ("round enough", "oval", "a narrow ravine")[bisect([6, 30], bowl.condition)]
-        caption = (
-            f"The condition number is {bowl.condition:,.1f}: the bowl is {shape}. With α near "
-            f"its limit, descent takes {needed:,} steps to cover 99.9% of the way."
-        ) + f" The first {MOST_STEPS:,} are drawn." * (needed > MOST_STEPS)
-        settings = f"{standardized:.0%} standardised"
-        return Scene(
-            marks, "From raw scales to standardised", caption, 335, readouts, settings=settings
+        marks[valley].append(mk.label(valley, tr("start"), path[0], INK, (0, 18)))
+        condition = numeral(bowl.condition, max(bowl.condition / 300, 0.1))
+        sentences = [
+            tr(SHAPES[bisect([1.5, 30], bowl.condition)], condition=condition),
+            tr_count(
+                "With α = {rate:g}, descent takes {steps} step to cover 99.9% of the way.",
+                "With α = {rate:g}, descent takes {steps} steps to cover 99.9% of the way.",
+                int(min(needed, MOST_STEPS)),
+                rate=rate,
+                steps=count,
+            ),
+        ]
+        if needed > MOST_STEPS:
+            sentences.append(tr("The first {steps:,} are drawn.", steps=MOST_STEPS))
+        title = tr("From raw scales to standardised")
+        settings = tr("{share:.0%} standardised", share=standardized)
+        return Scene(marks, title, " ".join(sentences), 335, readouts, settings=settings)
+
+    presets = {translatable("raw scales"): 0, translatable("standardised"): 1}
+    controls = {"standardized": amounts}
+    return Description(draw, controls, {name: {"standardized": at} for name, at in presets.items()})
+
+
+def _framed(box: Box, points: Array) -> tuple[Pair, Pair]:
+    """Limits that hold the points, at one scale across and up so that shapes are true."""
+    size, middle = np.array(box[2:]), (points.min(axis=0) + points.max(axis=0)) / 2
+    half = size * (max(0.5 * np.ptp(points, axis=0) / (size - 40)) or 1 / size[0])
+    (x0, y0), (x1, y1) = middle - half, middle + half
+    return (x0, x1), (y0, y1)
+
+
+def _plan(bowl: Bowl) -> tuple[float, float]:
+    """A good rate, and the steps it takes from zero to come 99.9% of the way to the minimum."""
+    rate = rounded(min(0.9 * bowl.limit, 2 / (bowl.steepest + bowl.flattest)), 3)
+    curvatures, directions = bowl.principal
+    gaps, pulls = (directions @ bowl.bottom).tolist(), (rate * curvatures).tolist()
+    # Each step multiplies a gap by |1 − αλ|, which rounds to 1 in a ravine unless taken as a log.
+    logs = [math.log1p(max(-pull, pull - 2, 1e-15 - 1)) for pull in pulls]
+
+    def left(steps: int) -> float:
+        return math.hypot(
+            *(gap * math.exp(steps * log) for gap, log in zip(gaps, logs, strict=True))
         )
 
-    presets = {"raw scales": {"standardized": 0}, "standardised": {"standardized": 1}}
-    return Description(
-        draw, {"standardized": slider(0, 0, 1, 0.02, "raw scales → standardised")}, presets
-    )
+    goal, low, high = 0.001 * left(0), -1, math.ceil(math.log(0.001) / max(logs)) + 1
+    while high - low > 1:
+        middle = (low + high) // 2
+        low, high = (low, middle) if left(middle) <= goal else (middle, high)
+    return rate, float(high)

@@ -4,19 +4,27 @@ from itertools import combinations
 
 import numpy as np
 
+from lrviz.datasets import six_points
 from lrviz.figures.shared.controls import slider
 from lrviz.figures.shared.description import Description
-from lrviz.figures.shared.points import X, Y
 from lrviz.pictures import marks as mk
+from lrviz.pictures.numerals import numeral
 from lrviz.pictures.palette import DATA, ERROR, GRADIENT, MODEL
 from lrviz.pictures.scene import Handle, Panel, Scene
 from lrviz.solvers.exact import solve
+from lrviz.translation import tr
 
 
 def stray_point() -> Description:
     """The lines of least squared and least absolute error, as one point wanders off."""
-    panel = Panel((200, 12, 600, 290), (0, 7.4), (0, 10), "feature x", "target y")
+    X, Y = six_points()
+    panel = Panel((200, 12, 600, 290), (0, 7.4), (0, 10), tr("feature x"), tr("target y"))
     stray, (i, j) = 4, np.transpose(list(combinations(range(len(X)), 2)))
+
+    heights = slider(8, 0.3, 9.7, 0.1, tr("height of the stray point"))
+
+    def moved(_: float, height: float) -> dict[str, float]:
+        return {"height": heights.nearest(height)}
 
     def draw(height: float) -> Scene:
         y = Y.copy()
@@ -29,19 +37,20 @@ def stray_point() -> Description:
         marks = [mk.dots(mk.xy(X, y), DATA, 13), mk.dots([X[stray], height], ERROR, 13)]
         higher = squared @ [1, 5.2] > absolute @ [1, 5.2]
         for (b, w), name, colour, lift in (
-            (squared, "least squared error", MODEL, -9 if higher else 9),
-            (absolute, "least absolute error", GRADIENT, 9 if higher else -9),
+            (squared, tr("least squared error"), MODEL, -9 if higher else 9),
+            (absolute, tr("least absolute error"), GRADIENT, 9 if higher else -9),
         ):
             ends = mk.xy([0, 5.2], [b, b + 5.2 * w])
             marks.append(mk.line(ends, colour, 3, dashed=colour != MODEL))
             marks.append(mk.label(panel, name, ends[1], colour, (6, lift)))
-        handle = Handle(
-            "the stray point", panel, [X[stray], height], ERROR, lambda _, y: {"height": y}
+        handle = Handle(tr("the stray point"), panel, [X[stray], height], ERROR, moved)
+        caption = tr(
+            "With the stray point at y = {height:g}, squared error picks the weight {squared} "
+            "and absolute error picks {absolute}.",
+            height=height,
+            squared=numeral(squared[1], 0.01),
+            absolute=numeral(absolute[1], 0.01),
         )
-        caption = (
-            f"With the stray point at y = {height:.1f}, squared error picks the weight "
-            f"{squared[1]:.2f} and absolute error picks {absolute[1]:.2f}."
-        )
-        return Scene({panel: marks}, "One point strays", caption, 350, handles=[handle])
+        return Scene({panel: marks}, tr("One point strays"), caption, 350, handles=[handle])
 
-    return Description(draw, {"height": slider(8, 0.3, 9.7, 0.1, "height of the stray point")})
+    return Description(draw, {"height": heights})

@@ -14,7 +14,7 @@ from lrviz.solvers.exact import solve
 from lrviz.solvers.inputs import Array, Data, dataset
 from lrviz.translation import tr
 
-FIRST_VIEW = (20.0, 24.0)  # degrees: turned anticlockwise, and tilted up from the ground
+FIRST_VIEW = (12.0, 24.0)  # degrees: turned anticlockwise, and tilted up from the ground
 TALL = 1.6  # the height of the rim, where the ground reaches 1 on each side of the minimum
 _TURN = np.linspace(0, 2 * np.pi, 73)
 

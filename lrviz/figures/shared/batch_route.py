@@ -9,9 +9,15 @@ from lrviz.pictures.scene import Mark
 from lrviz.solvers.bowl import Bowl
 from lrviz.solvers.inputs import Array
 from lrviz.solvers.steps import batch_steps
+from lrviz.translation import tr
 
 
 def batch_route(bowl: Bowl, rate: float, steps: int) -> tuple[Array, list[Mark], list[str]]:
     path = np.vstack([np.zeros(2), batch_steps(bowl, np.zeros(2), np.full(steps, rate))])
     visited = panels.frames(steps)
-    return path, mk.route(path, visited, BATCH), [f"step {t:,}" for t in visited.tolist()]
+    words = tr("step {step:,}")
+    readouts = [words.format(step=t) for t in visited.tolist()]
+    route = mk.route(path, visited, BATCH, beads=steps <= 100)
+    if steps > 100:  # or its swings would merge into a blot
+        route[0].size = 0.9
+    return path, route, readouts
