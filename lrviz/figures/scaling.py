@@ -33,7 +33,7 @@ SHAPES = (
 def scaling(X: ArrayLike, y: ArrayLike) -> Description:
     """Morph two centred features from their own units to standard deviations."""
     data = dataset(X, y)
-    best = solve(data.X, data.y)
+    best = solve(data.X, data.y, rounding=data.rounding)
     if data.X.shape[1] != 2 or best.rank < 3:
         words = tr("X must have exactly two columns, neither constant nor tied to the other.")
         raise ValueError(words)

@@ -6,7 +6,7 @@ from numpy.typing import ArrayLike
 from lrviz.pictures import marks as mk
 from lrviz.pictures.palette import DATA, ERROR, MODEL
 from lrviz.pictures.scene import Panel, Scene
-from lrviz.solvers.inputs import dataset, vector
+from lrviz.solvers.inputs import check_labels, vector
 from lrviz.solvers.rows import some_rows
 from lrviz.translation import tr
 
@@ -18,9 +18,13 @@ SHADES = ((0.25, 0.4), (0.5, 0.9))  # the opacity of a mean beyond each size, in
 def error_map(longitude: ArrayLike, latitude: ArrayLike, residual: ArrayLike) -> Scene:
     """The mean of ŷ − y (in $100,000) in each part of California, beside what chance gives."""
     errors = vector(residual, "residual")
-    for other in (latitude, residual):
-        dataset(longitude, other)  # checks that their rows pair up
-    places = mk.xy(vector(longitude, "longitude"), vector(latitude, "latitude"))
+    check_labels(longitude=longitude, latitude=latitude)
+    for other in (longitude, latitude):
+        check_labels(place=other, residual=residual)
+    across, up = vector(longitude, "longitude"), vector(latitude, "latitude")
+    if not len(across) == len(up) == len(errors):
+        raise ValueError(tr("longitude, latitude and residual must have the same length."))
+    places = mk.xy(across, up)
     cells, square, counts = np.unique(
         np.floor(places / SIDE), axis=0, return_inverse=True, return_counts=True
     )

@@ -9,7 +9,7 @@ from lrviz.pictures import marks as mk
 from lrviz.pictures.numerals import numeral
 from lrviz.pictures.palette import BOWL, DATA, ERROR, GRADIENT, INK, MODEL
 from lrviz.pictures.scene import Panel, Scene
-from lrviz.solvers.inputs import Array, column_names, dataset, vector
+from lrviz.solvers.inputs import Array, check_labels, column_names, dataset, vector
 from lrviz.solvers.rows import some_rows
 from lrviz.translation import tr
 
@@ -54,6 +54,8 @@ def curves(
         )
         raise ValueError(words)
     across = vector(x, "x")
+    for ys in lines.values():
+        check_labels(x=x, line=ys)
     values = {str(name): _one_each(ys, str(name), across, "x") for name, ys in lines.items()}
     every = np.concatenate(list(values.values()))
     log = bool(every.min() > 0)
@@ -99,8 +101,8 @@ def weights(coef: ArrayLike, names: Iterable[object], caption: str) -> Scene:
 
 def residuals(y: ArrayLike, y_pred: ArrayLike) -> Scene:
     """Predictions against the truth, residuals against predictions, and their histogram."""
-    _one_each(y_pred, "y_pred", vector(y, "y"), "y")
-    data = dataset(y_pred, y)
+    check_labels(y=y, y_pred=y_pred)
+    data = dataset(_one_each(y_pred, "y_pred", vector(y, "y"), "y"), y)
     name = (column_names(y) or ("y",))[0]
     rows, note = some_rows(len(data.y), MOST_DOTS)
     everywhere = data.X[:, 0] - data.y
