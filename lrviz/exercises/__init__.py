@@ -1,5 +1,50 @@
 """Exercises that name the mistake."""
 
-from lrviz.exercises.checker import EXERCISES, Feedback, check
+from typing import Any
 
-__all__ = ["EXERCISES", "Feedback", "check"]
+from lrviz.exercises import (
+    lesson_01_linear_model,
+    lesson_02_mse_loss,
+    lesson_03_normal_equation,
+    lesson_04_gradient_descent_1d,
+    lesson_05_batch_gradient_descent,
+    lesson_06_stochastic_and_mini_batch,
+    lesson_07_scaling_and_collinearity,
+    lesson_08_california_housing,
+    lesson_09_your_own_data,
+    lesson_10_overfitting_and_ridge,
+    lesson_11_momentum_and_local_minima,
+)
+from lrviz.exercises.checker import Feedback, judge
+from lrviz.translation import tr
+
+__all__ = ["EXERCISES", "Feedback", "check", "judge"]
+
+EXERCISES = {
+    exercise.name: exercise
+    for exercise in (
+        *lesson_01_linear_model.EXERCISES,
+        *lesson_02_mse_loss.EXERCISES,
+        *lesson_03_normal_equation.EXERCISES,
+        *lesson_04_gradient_descent_1d.EXERCISES,
+        *lesson_05_batch_gradient_descent.EXERCISES,
+        *lesson_06_stochastic_and_mini_batch.EXERCISES,
+        *lesson_07_scaling_and_collinearity.EXERCISES,
+        *lesson_08_california_housing.EXERCISES,
+        *lesson_09_your_own_data.EXERCISES,
+        *lesson_10_overfitting_and_ridge.EXERCISES,
+        *lesson_11_momentum_and_local_minima.EXERCISES,
+    )
+}
+
+
+def check(name: str, answer: Any) -> Feedback:
+    """Print what is right or wrong with an answer. No answer makes it raise an error."""
+    if name not in EXERCISES:
+        names = ", ".join(EXERCISES)
+        raise ValueError(
+            tr("There is no exercise {name!r}. There are: {names}.", name=name, names=names)
+        )
+    feedback = judge(EXERCISES[name], answer)
+    print(feedback.text)
+    return feedback

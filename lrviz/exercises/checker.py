@@ -1,19 +1,47 @@
 """Try a student's answer, and say what went wrong."""
 
-import copy
-import inspect
+import pickle
 import textwrap
-import traceback
 from dataclasses import dataclass
-from numbers import Real
 from typing import Any
 
 import numpy as np
 
-from lrviz.exercises import descending, fitting, real_data
-from lrviz.exercises.exercise import CLUES, SAYINGS, Exercise
+from lrviz.exercises.attempt import Attempt, attempts, globals_read, own_line
+from lrviz.exercises.exercise import SAYINGS, Exercise
+from lrviz.exercises.values import numbers, same, show
+from lrviz.translation import tr, tr_count, translatable
 
-EXERCISES = {e.name: e for e in (*fitting.EXERCISES, *descending.EXERCISES, *real_data.EXERCISES)}
+Finding = tuple[str, str]  # a verdict, and what to say
+
+# What Python's more cryptic errors mean, by the phrases that they contain.
+CLUES = {
+    ("bitwise_xor", "for ^"): (
+        "^ for a power",
+        translatable("Python writes a power as **, not ^."),
+    ),
+    ("matmul:", "not aligned"): (
+        "shapes do not fit",
+        translatable(
+            "The two sides of a matrix product do not fit. Print their shapes: is a .T or the "
+            "column of ones missing?"
+        ),
+    ),
+    ("not be broadcast",): (
+        "shapes do not fit",
+        translatable("Two arrays do not fit entry by entry. Print their shapes: should a * be @?"),
+    ),
+    ("'function'",): (
+        "function not called",
+        translatable("A function is used as a value. Call it, with its argument in brackets."),
+    ),
+    ("'NoneType'",): (
+        "None as a value",
+        translatable(
+            "A value is None. A function that works in place, like shuffle, returns None."
+        ),
+    ),
+}
 
 
 @dataclass(frozen=True)
@@ -30,137 +58,135 @@ class Feedback:
         """`check` has printed the text already, wherever in the cell it was called."""
 
 
-def check(name: str, answer: Any) -> Feedback:
-    """Print what is right or wrong with an answer. No answer makes it raise an error."""
-    if name not in EXERCISES:
-        raise ValueError(f"There is no exercise {name!r}. There are: {', '.join(EXERCISES)}.")
-    exercise = EXERCISES[name]
+def judge(exercise: Exercise, answer: Any) -> Feedback:
+    """The feedback on an answer, with the first input on which it fails."""
     with np.errstate(all="ignore"):
-        verdict, says, details = _judge(exercise, answer)
-    opening = {"right": "correct.", "not attempted": "not attempted yet."}.get(verdict, "not yet.")
-    lines = textwrap.wrap(f"{name}: {opening} {says}", 92)
-    lines += [f"  {key:<9} " + value.replace("\n", "\n" + " " * 12) for key, value in details]
-    feedback = Feedback(verdict, "\n".join(lines))
-    print(feedback.text)
-    return feedback
+        (verdict, says), details = _judge(exercise, answer)
+    opening = {
+        "right": tr("{name}: correct.", name=exercise.name),
+        "not attempted": tr("{name}: not attempted yet.", name=exercise.name),
+    }.get(verdict, tr("{name}: not yet.", name=exercise.name))
+    lines = textwrap.wrap(f"{opening} {says}", 92)
+    lines += [f"  {key:<9} " + show(value).replace("\n", "\n" + " " * 12) for key, value in details]
+    return Feedback(verdict, "\n".join(lines))
 
 
-def _judge(exercise: Exercise, answer: Any) -> tuple[str, str, list[tuple[str, str]]]:
-    if answer is ...:
-        return "not attempted", "Replace the ... with your answer.", []
-    if exercise.inputs and not callable(answer):
-        return "wrong kind", "Pass the function itself, with no brackets after its name.", []
-    if not exercise.inputs and not (isinstance(answer, Real) and 0 < float(answer) < np.inf):
-        found = "text in quotes" if isinstance(answer, str) else _show(answer)
-        return "wrong kind", f"The answer is one positive number, not {found}.", []
+def _judge(exercise: Exercise, answer: Any) -> tuple[Finding, list[tuple[str, Any]]]:
+    if exercise.inputs and answer is not ... and not callable(answer):
+        return ("wrong kind", tr("Pass the function itself, with no brackets after its name.")), []
+    tried = [] if answer is ... else list(attempts(exercise, answer))
+    if not tried or any(_blank(attempt.result) for attempt in tried):
+        return ("not attempted", tr("Replace the ... with your answer.")), []
 
-    for arguments in exercise.inputs or [{}]:
-        shown = [(f"{name} =", _show(value)) for name, value in arguments.items()]
-        given = copy.deepcopy(arguments)
-        try:
-            result = answer(*given.values()) if arguments else answer
-        except NotImplementedError:
-            return "not attempted", "", []
-        except Exception as error:
-            return "exception", _trouble(error, answer, arguments), _own_line(error, answer) + shown
-        if result is ...:
-            return "not attempted", "Replace the ... with your answer.", []
-        if result is None:
-            return "no return", "Your function returns nothing. Is a return missing?", shown
-        expected, theirs = _run(exercise, exercise.reference, arguments), result
-        if exercise.describe:
-            theirs = _run(exercise, (lambda *_, r=result: r) if arguments else result, arguments)
-            if theirs is None:
-                return (
-                    "wrong kind",
-                    "Check what the task asks you to return.",
-                    [*shown, ("yours", _show(result))],
-                )
-        shown += [("expected", _show(expected))] * bool(arguments or exercise.describe)
-        shown += [("yours", _show(theirs))]
-        for name, before in arguments.items():
-            if isinstance(before, np.ndarray) and not np.array_equal(before, given[name]):
-                says = (
-                    f"Your function changes the caller's {name} in place. Write a = a - b, "
-                    "which makes a new array, and not a -= b; or work on a copy."
-                )
-                return "changed the input", says, [*shown, (f"{name} now", _show(given[name]))]
-        if not _same(theirs, expected, exact=bool(arguments)):
-            return *_diagnose(exercise, answer, arguments), shown
-    tried = len(exercise.inputs)
-    return "right", f"It passes on all {tried} inputs." * bool(tried), []
+    known = list(attempts(exercise, exercise.reference))
+    for given, theirs, right in zip(exercise.inputs or [{}], tried, known, strict=True):
+        if isinstance(right.result, BaseException):  # the exercise is at fault, not the student
+            raise right.result
+        finding = _side_effect(given, theirs)
+        if not finding and not _fits(exercise, [theirs], [right]):
+            finding = _cause(exercise, answer, tried, known) or _symptom(answer, theirs, right)
+        if finding := finding or _unused_generator(given, theirs, right):
+            details = [(f"{name} =", value) for name, value in given.items()]
+            if isinstance(theirs.result, BaseException):
+                details.append((tr("error"), theirs.result))
+                if spot := own_line(theirs.result, answer):
+                    line = tr("{code}   (in {function})", code=spot.line, function=spot.name)
+                    details.append((tr("line {number}", number=spot.lineno), line))
+                return finding, details
+            if given or exercise.describe:  # else it would give the answer away
+                details.append((tr("expected"), right.outcome))
+            yours = theirs.result if theirs.outcome is None else theirs.outcome
+            return finding, [*details, (tr("yours"), yours)]
+    count = len(exercise.inputs)
+    says = tr_count("It passes on {count} input.", "It passes on all {count} inputs.", count)
+    return ("right", says if count else ""), []
 
 
-def _diagnose(exercise: Exercise, answer: Any, failed: dict[str, Any]) -> tuple[str, str]:
-    """A mistake must explain the failing input and half of all, so that chance names none."""
+def _blank(result: Any) -> bool:
+    parts = result if isinstance(result, tuple) else [result]
+    return any(part is ... or isinstance(part, NotImplementedError) for part in parts)
 
-    def explains(wrong: Any, arguments: dict[str, Any]) -> bool:
-        theirs, known = (_run(exercise, one, arguments) for one in (answer, wrong))
-        return known is not None and _same(theirs, known, exact=bool(arguments))
 
+def _fits(exercise: Exercise, tried: list[Attempt], known: list[Attempt]) -> bool:
+    tolerance = 1e-5 if exercise.inputs else exercise.tolerance
+    return all(same(a.outcome, b.outcome, tolerance) for a, b in zip(tried, known, strict=True))
+
+
+def _side_effect(given: dict[str, Any], theirs: Attempt) -> Finding | None:
+    for name, before in given.items():
+        if isinstance(before, np.ndarray) and not same(theirs.arguments[name], before, 0):
+            return "changed the input", tr(
+                "Your function changes the caller's {name} in place. Write a = a - b, which makes "
+                "a new array, and not a -= b; or work on a copy.",
+                name=name,
+            )
+    return None
+
+
+def _unused_generator(given: dict[str, Any], theirs: Attempt, right: Attempt) -> Finding | None:
+    for name, before in given.items():
+        if isinstance(before, np.random.Generator):
+            left = [pickle.dumps(attempt.arguments[name]) for attempt in (theirs, right)]
+            if left[0] == pickle.dumps(before) != left[1]:
+                says = tr("It never uses {name}. Draw the random numbers from it.", name=name)
+                return "generator not used", says
+    return None
+
+
+def _cause(
+    exercise: Exercise, answer: Any, tried: list[Attempt], known: list[Attempt]
+) -> Finding | None:
+    """A mistake is named only if it accounts for what happened on every input."""
     for mistake in exercise.mistakes:
-        if explains(mistake.answer, failed):
-            alike = sum(explains(mistake.answer, arguments) for arguments in exercise.inputs)
-            if 2 * alike >= len(exercise.inputs):
-                return mistake.name, mistake.says or SAYINGS[mistake.name]
-    advice = "Work through this input by hand, and compare." if failed else "Try the hint."
-    return "unknown", f"It is none of the usual mistakes. {advice}"
-
-
-def _run(exercise: Exercise, answer: Any, arguments: dict[str, Any]) -> Any:
-    """What an answer gives on one input, ready to compare; None if it gives nothing usable."""
-    try:
-        result = answer(*copy.deepcopy(arguments).values()) if arguments else answer
-        return exercise.describe(result, **arguments) if exercise.describe else result
-    except Exception:
-        return None
-
-
-def _same(theirs: Any, expected: Any, exact: bool) -> bool:
-    """Lists pass for arrays and columns for vectors; a typed number needs three digits."""
-    if isinstance(expected, str) or isinstance(theirs, str):
-        return isinstance(theirs, str) and theirs == expected
-    try:
-        if isinstance(expected, tuple):
-            return all(_same(a, b, exact) for a, b in zip(theirs, expected, strict=True))
-        if isinstance(theirs, tuple):  # such as (b, w) for θ
-            theirs = np.hstack(theirs)
-        a, b = np.squeeze(np.asarray(theirs, float)), np.squeeze(expected)
-    except (TypeError, ValueError):
-        return False
-    return a.shape == b.shape and np.allclose(a, b, rtol=1e-6 if exact else 5e-3, atol=1e-9)
-
-
-def _trouble(error: Exception, answer: Any, arguments: dict[str, Any]) -> str:
-    if not _own_line(error, answer) and isinstance(error, TypeError):
-        return f"Your function must take ({', '.join(arguments)}). Python says: {error}."
-    clue = next((clue for sign, clue in CLUES.items() if sign in str(error)), "")
-    return f"{clue} Your function raised {type(error).__name__}: {error}".strip()
-
-
-def _own_line(error: Exception, answer: Any) -> list[tuple[str, str]]:
-    """The innermost line of the student's code, rather than a line deep inside NumPy."""
-    frames = list(traceback.walk_tb(error.__traceback__))[1:]
-    namespace = getattr(inspect.unwrap(answer), "__globals__", None)
-    own = [(frame, number) for frame, number in frames if frame.f_globals is namespace]
-    return [
-        (f"line {spot.lineno}", f"{spot.line}   (in {spot.name})")
-        for spot in traceback.StackSummary.extract(own[-1:])
+        if _fits(exercise, tried, list(attempts(exercise, mistake.answer))):
+            return mistake.name, tr(mistake.says or SAYINGS.get(mistake.name, ""))
+    theirs, right = (numbers([attempt.outcome for attempt in one]) for one in (tried, known))
+    data = [
+        name
+        for name, value in globals_read(answer).items()
+        if numbers(value) is not None and not (name.isupper() and len(name) > 1)  # a constant
     ]
-
-
-def _show(value: Any) -> str:
-    if isinstance(value, np.random.Generator):
-        return "a random generator"
-    if inspect.isfunction(value):
-        return value.__doc__ or value.__name__
-    if isinstance(value, tuple):
-        several_lines = any(np.ndim(part) > 1 for part in value if isinstance(part, np.ndarray))
-        return (",\n" if several_lines else ", ").join(map(_show, value))
-    if isinstance(value, np.ndarray):
-        return np.array2string(
-            value, precision=5, separator=", ", threshold=40, suppress_small=True
+    if data:
+        return "global variable", tr(
+            "It reads {names} from the notebook, so it does not follow the input that it is "
+            "given. Work from the function's own arguments.",
+            names=", ".join(data),
         )
-    if isinstance(value, str):
-        return value
-    return f"{value:.6g}" if isinstance(value, float) else f"{value!r:.300}"
+    if len(tried) > 1 and theirs is not None and right is not None and theirs.shape == right.shape:
+        factor = np.vdot(theirs, right) / np.vdot(right, right)
+        if factor and abs(factor - 1) > 1e-3 and same(theirs / factor, right, 1e-5):
+            says = tr("It is always {factor:.4g} times the right result.", factor=factor)
+            return "constant factor", says
+    return None
+
+
+def _symptom(answer: Any, theirs: Attempt, right: Attempt) -> Finding:
+    """What can be said for certain of a wrong answer that is none of the known ones."""
+    if isinstance(theirs.result, BaseException):
+        if isinstance(theirs.result, TypeError) and not own_line(theirs.result, answer):
+            names = ", ".join(theirs.arguments)
+            return "exception", tr("Your function must take ({names}).", names=names)
+        for phrases, (verdict, says) in CLUES.items():
+            if any(phrase in show(theirs.result) for phrase in phrases):
+                return verdict, tr(says)
+        return "exception", tr("Your function stopped with an error.")
+    if theirs.result is None and theirs.arguments:
+        return "no return", tr("Your function returns nothing. Is a return missing?")
+    a, b = numbers(theirs.outcome), numbers(right.outcome)
+    if isinstance(theirs.result, str) and not isinstance(right.result, str):
+        return "wrong kind", tr("That is text. Give numbers, with no quotes around them.")
+    if theirs.outcome is None or (a is None and b is not None):
+        return "wrong kind", tr("That is not the kind of result that the task asks for.")
+    if a is not None and b is not None:
+        if a.shape != b.shape:
+            return "wrong shape", tr(
+                "The result has shape {yours}, and should have shape {right}. One number has "
+                "shape ().",
+                yours=a.shape,
+                right=b.shape,
+            )
+        if not np.isfinite(a).all():
+            return "not finite", tr("The result holds NaN or infinity. Is something divided by 0?")
+    if theirs.arguments:
+        return "unknown", tr("It is none of the usual mistakes. Work through this input by hand.")
+    return "unknown", tr("It is none of the usual mistakes. Go through your steps again.")

@@ -7,30 +7,37 @@ from typing import Any
 import numpy as np
 
 from lrviz.solvers.inputs import Array
+from lrviz.translation import translatable
 
 # What to say about the mistakes that turn up in many exercises.
 SAYINGS = {
-    "flipped sign": "A sign is flipped. Residuals are prediction minus target, and a step "
-    "subtracts the gradient.",
-    "missing 1/m": "It adds up over the samples but does not divide by their number.",
-    "factor of 2": "It is off by a factor of 2. Differentiating a square brings down a 2: "
-    "the MSE keeps it, and the ½ in J cancels it.",
-    "fixed m": "It divides by the lesson's m = 6. Take m from the function's own input.",
-    "forgotten intercept": "The intercept is left out.",
-    "broadcasting": "An array of shape (m, 1) met one of shape (m,), and NumPy stretched both "
-    "to m by m. Flatten the column first, with np.ravel.",
-}
-# What NumPy's more cryptic errors usually mean here, by a phrase that they contain.
-CLUES = {
-    "bitwise_xor": "Python writes a power as **, not ^.",
-    "matmul": "The two sides of an @ do not fit. Is the column of ones or a .T missing?",
-    "could not be broadcast": "Two shapes do not fit. A matrix product is @, not *.",
+    "flipped sign": translatable(
+        "A sign is flipped. Residuals are prediction minus target, and a step subtracts the "
+        "gradient."
+    ),
+    "factor of 2": translatable(
+        "It is off by a factor of 2. Differentiating a square brings down a 2: the MSE keeps it, "
+        "and the ½ in J cancels it."
+    ),
+    "missing 1/m": translatable("It adds up over the samples but does not divide by their number."),
+    "fixed m": translatable("It always divides by 6. Take m from the function's own input."),
+    "m − 1": translatable("It divides by m − 1. Divide by m, the number of samples."),
+    "no mean": translatable("It gives a number for each sample. Take their mean."),
+    "root": translatable("That is the RMSE. Take no root."),
+    "squared last": translatable("Square each residual first, and take the mean afterwards."),
+    "forgotten intercept": translatable("The intercept is left out."),
+    "intercept last": translatable("The intercept is the first entry of θ, not the last."),
+    "swapped": translatable("The two results are right, but in the other order."),
+    "broadcasting": translatable(
+        "An array of shape (m, 1) met one of shape (m,), and NumPy stretched both to m by m. "
+        "Flatten the column first, with np.ravel."
+    ),
 }
 
 
 @dataclass(frozen=True)
 class Mistake:
-    """A wrong answer. A student's answer that behaves the same is told `says`."""
+    """A wrong answer. One that gives the same result or error on every input is told `says`."""
 
     name: str
     answer: Any
@@ -42,10 +49,33 @@ class Exercise:
     name: str
     reference: Any
     mistakes: list[Mistake]
-    # Arguments to try a function on, the smallest first. With none, the answer is a number.
+    # Arguments to try a function on, the smallest first. With none, the answer is a value.
     inputs: list[dict[str, Any]] = field(default_factory=list)
     # Where many answers are right: turns a result and its arguments into words to compare.
     describe: Callable[..., str] | None = None
+    # The relative error allowed in a value, which may have been rounded before it was typed.
+    tolerance: float = 5e-3
+
+
+def variants(name: str, *answers: Any, says: str = "") -> list[Mistake]:
+    """One mistake that can be made in several ways."""
+    return [Mistake(name, answer, says) for answer in answers]
+
+
+def miscounts(times: Callable[..., Any]) -> list[Mistake]:
+    """The ways to get a mean's 1/m wrong, where m is the length of the first argument.
+
+    `times(k, *arguments)` is the answer with k/m in place of 1/m.
+    """
+
+    def over(count: Callable[[Array], int]) -> Callable[..., Any]:
+        return lambda rows, *rest: times(len(rows) / count(rows), rows, *rest)
+
+    return [
+        Mistake("missing 1/m", over(lambda rows: 1)),
+        Mistake("fixed m", over(lambda rows: 6)),
+        Mistake("m − 1", over(lambda rows: len(rows) - 1)),
+    ]
 
 
 def floats(**lists: Any) -> dict[str, Any]:
@@ -53,9 +83,9 @@ def floats(**lists: Any) -> dict[str, Any]:
     return {k: np.array(v, float) if isinstance(v, list) else v for k, v in lists.items()}
 
 
-def noise(*shape: int) -> Array:
-    """Arbitrary numbers, the same every time, which no answer matches by luck."""
-    return np.random.default_rng(shape).normal(1, 2, shape).round(1)
+def noise(*shape: int, seed: int = 0) -> Array:
+    """Arbitrary numbers of both signs, the same every time, which no answer matches by luck."""
+    return np.random.default_rng([seed, *shape]).normal(0.5, 2, shape).round(2)
 
 
 def with_ones(features: Array) -> Array:

@@ -1,6 +1,9 @@
 """The checker, on the notebooks' own solutions and on wrong answers written as students would."""
 
 import re
+import subprocess
+import sys
+from importlib import import_module
 from itertools import pairwise
 
 import nbformat
@@ -8,7 +11,8 @@ import numpy as np
 import pytest
 
 import lrviz
-from lrviz.exercises import EXERCISES
+from lrviz.exercises import EXERCISES, judge
+from lrviz.exercises.exercise import SAYINGS, Exercise, Mistake, floats
 from lrviz.launcher import lessons
 
 CALL = re.compile(r'lrviz\.check\("(\w+)", (\w+)\)')
@@ -28,13 +32,14 @@ def verdict(name, source):
     return lrviz.check(name, namespace[SHOWN[name][1]]).verdict
 
 
-def test_lessons_one_to_eight_have_two_to_four_exercises():
-    assert set(SHOWN) == set(EXERCISES)
-    homes = [home for home, *_ in SHOWN.values()]
-    assert all(2 <= homes.count(lesson.name) <= 4 for lesson in lessons()[:8])
+@pytest.mark.parametrize("lesson", lessons(), ids=lambda lesson: lesson.stem)
+def test_a_lesson_sets_the_exercises_of_the_file_named_after_it(lesson):
+    listed = import_module(f"lrviz.exercises.lesson_{lesson.stem}").EXERCISES
+    shown = {name for name, (home, *_) in SHOWN.items() if home == lesson.name}
+    assert shown == {exercise.name for exercise in listed}
 
 
-@pytest.mark.parametrize("name", EXERCISES)
+@pytest.mark.parametrize("name", SHOWN)
 def test_the_stub_is_not_attempted_and_the_shown_solution_passes(name):
     *_, stub, solution = SHOWN[name]
     assert verdict(name, stub) == "not attempted"
@@ -46,41 +51,7 @@ def test_the_stub_is_not_attempted_and_the_shown_solution_passes(name):
 )
 def test_each_named_mistake_is_told_apart(name, mistake):
     assert lrviz.check(name, mistake.answer).verdict == mistake.name
-
-
-@pytest.mark.parametrize(
-    ("name", "right", "wrong", "expected"),
-    [
-        ("step_1d", "w - alpha", "w + alpha", "flipped sign"),
-        ("mse", "np.mean", "np.sum", "missing 1/m"),
-        ("mse", "np.ravel(y_pred)", "y_pred", "broadcasting"),
-        ("mse", "return ", "", "no return"),
-        ("mse", "**2", "**4", "unknown"),
-        ("mse_gradient", "2 /", "1 /", "factor of 2"),
-        ("predict_many", "theta[0] + ", "", "forgotten intercept"),
-        (
-            "descent_step",
-            "mean(residuals)",
-            "mean((w - alpha * np.mean(residuals * x)) * x + b - y)",
-            "b updated with the new w",
-        ),
-        ("one_epoch", "len(y), b", "len(y) - batch_size + 1, b", "dropped last batch"),
-        ("one_epoch", "theta = theta -", "theta -=", "changed the input"),
-        ("deal_batches", "rng.permutation(m)", "np.arange(m)", "no reshuffle"),
-        ("deal_batches", "rng.permutation(m)", "list(np.argsort(rng.random(m)))", "right"),
-        (
-            "standardize",
-            "(test - mean) / sd",
-            "(test - test.mean(0)) / test.std(0)",
-            "test statistics",
-        ),
-        ("repair", "1e-4", "0.002", "too large"),
-        ("repair", "1e-4", "0.00015", "right"),
-        ("limit_1d", "2 / 8", "'a quarter'", "wrong kind"),
-    ],
-)
-def test_one_slip_in_the_shown_solution(name, right, wrong, expected):
-    assert verdict(name, SHOWN[name][-1].replace(right, wrong)) == expected
+    assert mistake.says or SAYINGS[mistake.name]
 
 
 def test_loops_and_lists_pass():
@@ -105,11 +76,86 @@ def test_feedback_shows_the_input_and_both_values(capsys):
 
 def test_an_exception_is_shown_at_the_students_line():
     def attempt(features, y):
-        return np.linalg.solve(features, y)
+        return np.linalg.cholesky(y)
 
     feedback = lrviz.check("normal_equation", attempt)
     assert feedback.verdict == "exception"
-    assert "return np.linalg.solve(features, y)   (in attempt)" in feedback.text
+    assert "return np.linalg.cholesky(y)   (in attempt)" in feedback.text
     assert "must take (x, w, b)" in lrviz.check("predict", lambda x: x).text
     with pytest.raises(ValueError, match="no exercise 'predikt'"):
         lrviz.check("predikt", attempt)
+
+
+class Awkward:
+    def __repr__(self):
+        raise RuntimeError
+
+    __array__ = __float__ = __iter__ = __eq__ = __repr__
+
+
+ODD = [Awkward(), {1: 2}, {3}, [], (), "", b"1", [None], [[1], [[2, 3], 4]], np.empty((0, 2))]
+ODD += [10**5000, np.array(["a"]), np.array([Awkward], object), np.inf, 1j, True, len, np, int]
+
+
+@pytest.mark.parametrize("name", EXERCISES)
+def test_no_odd_value_raises_or_passes(name):
+    for value in ODD:
+        assert not lrviz.check(name, value)
+        assert not lrviz.check(name, lambda *_, value=value: value)
+
+
+def test_an_interrupt_stops_the_check():
+    def interrupted(x, w, b):
+        raise KeyboardInterrupt
+
+    with pytest.raises(KeyboardInterrupt):
+        lrviz.check("predict", interrupted)
+
+
+@pytest.mark.parametrize("value", [-2.5, 0, 3e-8, np.array([1.0, -2.0]), [0, 0], (4, -1)])
+def test_a_lecturers_value_may_be_negative_zero_or_a_vector(value):
+    exercise = Exercise("own", value, [Mistake("one more", np.add(value, 1), "Off by {one}.")])
+    assert judge(exercise, value)
+    assert judge(exercise, np.multiply(value, 1.004))
+    assert not judge(exercise, np.multiply(value, 1.01) + 1e-9)
+    assert "Off by {one}." in judge(exercise, np.add(value, 1)).text
+
+
+def test_a_mistake_that_fits_only_some_inputs_is_not_named():
+    inputs = [floats(v=v) for v in (1.0, 2.0, 3.0)]
+    exercise = Exercise("own", lambda v: v, [Mistake("plus one", lambda v: v + 1, "+1")], inputs)
+    assert judge(exercise, lambda v: v + 1).verdict == "plus one"
+    assert judge(exercise, lambda v: min(v + 1, 3.5)).verdict == "unknown"
+
+
+def test_a_global_is_found_in_a_helper_but_a_constant_is_not_blamed():
+    notebook = {"slope": 2.0, "TWO": 2}
+    exec("def line(x): return [slope * v for v in x]", notebook)
+    assert (
+        "reads slope from" in lrviz.check("predict", eval("lambda x, w, b: line(x)", notebook)).text
+    )
+    assert lrviz.check("predict", eval("lambda x, w, b: x**TWO", notebook)).verdict == "unknown"
+
+
+def test_every_fair_shuffle_passes():
+    for seed in range(100):
+
+        def deal(m, batch_size, epochs, rng, seed=seed):
+            rng.random(seed)
+            cuts = range(batch_size, m, batch_size)
+            return [rows for _ in range(epochs) for rows in np.split(rng.permutation(m), cuts)]
+
+        assert judge(EXERCISES["deal_batches"], deal)
+
+
+def test_the_checker_needs_only_numpy():
+    program = """
+import sys
+for name in "scipy pandas sklearn matplotlib ipywidgets anywidget IPython PIL".split():
+    sys.modules[name] = None
+import lrviz
+for name, exercise in lrviz.exercises.EXERCISES.items():
+    assert lrviz.check(name, exercise.reference)
+assert lrviz.check("repair", 0.01).verdict == "too large"
+"""
+    subprocess.run([sys.executable, "-c", program], check=True)

@@ -1,0 +1,143 @@
+"""Lesson 10: curves from powers, and the ridge penalty."""
+
+from typing import Any
+
+import numpy as np
+
+from lrviz.exercises.exercise import (
+    Exercise,
+    Mistake,
+    floats,
+    noise,
+    variants,
+    with_ones,
+)
+from lrviz.solvers.inputs import Array
+from lrviz.translation import translatable
+
+
+def powers(x: Array, degree: int) -> Array:
+    return x[:, None] ** np.arange(1, degree + 1)
+
+
+def ridge(X: Array, y: Array, lam: float, penalty: Any = None) -> Array:
+    """With a `penalty`, that matrix stands where the identity should."""
+    centred = X - X.mean(axis=0)
+    penalty = np.eye(X.shape[1]) if penalty is None else penalty
+    w = np.linalg.solve(centred.T @ centred + len(y) * lam * penalty, centred.T @ y)
+    return np.append(y.mean() - X.mean(axis=0) @ w, w)
+
+
+def through_zero(X: Array, y: Array, lam: float) -> Array:
+    return np.linalg.solve(X.T @ X + len(y) * lam * np.eye(X.shape[1]), X.T @ y)
+
+
+EXERCISES = [
+    Exercise(
+        "powers",
+        powers,
+        [
+            *variants(
+                "column of ones",
+                lambda x, n: with_ones(powers(x, n)),
+                lambda x, n: with_ones(powers(x, n - 1)),
+                says=translatable(
+                    "The first column is x to the power 0, a column of ones. The powers run from 1 "
+                    "to degree."
+                ),
+            ),
+            Mistake(
+                "one power short",
+                lambda x, n: powers(x, n - 1),
+                translatable(
+                    "The last power is missing: range stops before its end, so end it at "
+                    "degree + 1."
+                ),
+            ),
+            Mistake(
+                "transposed",
+                lambda x, n: powers(x, n).T,
+                translatable("Each power is a row. Make it a column, with np.column_stack or .T."),
+            ),
+            *variants(
+                "highest first",
+                lambda x, n: powers(x, n)[:, ::-1],
+                np.vander,
+                lambda x, n: np.vander(x, n + 1),
+                says=translatable(
+                    "The highest power comes first. The powers run from 1 to degree."
+                ),
+            ),
+            Mistake(
+                "one power",
+                np.power,
+                translatable(
+                    "That is the highest power alone. Make a column for each power from 1 "
+                    "to degree."
+                ),
+            ),
+        ],
+        [
+            floats(x=[1, 2, 3, 5], degree=3),
+            floats(x=[-2, 0.5, 3], degree=2),
+            floats(x=noise(7), degree=6),
+        ],
+    ),
+    Exercise(
+        "ridge",
+        ridge,
+        [
+            *variants(
+                "penalised intercept",
+                lambda X, y, lam: through_zero(with_ones(X), y, lam),
+                lambda X, y, lam: through_zero(with_ones(X), y, lam / len(y)),
+                says=translatable(
+                    "The intercept is penalised too. Leave it free: centre X and y, solve for w, "
+                    "and find the intercept afterwards."
+                ),
+            ),
+            Mistake(
+                "missing m",
+                lambda X, y, lam: ridge(X, y, lam / len(y)),
+                translatable(
+                    "It minimises the sum of squares plus the penalty. The MSE is a mean, so add "
+                    "m·lam to the diagonal."
+                ),
+            ),
+            Mistake(
+                "no identity",
+                lambda X, y, lam: ridge(X, y, lam, 1),
+                translatable(
+                    "The penalty is added to every entry. Add it to the diagonal only, with np.eye."
+                ),
+            ),
+            Mistake(
+                "no penalty",
+                lambda X, y, lam: ridge(X, y, 0),
+                translatable("That is plain least squares. It does not use lam."),
+            ),
+            Mistake(
+                "centred intercept",
+                lambda X, y, lam: ridge(X - X.mean(axis=0), y, lam),
+                translatable(
+                    "The weights are right, but the intercept is that of the centred features. "
+                    "Subtract their means times w."
+                ),
+            ),
+            Mistake(
+                "not centred",
+                lambda X, y, lam: np.append(
+                    y.mean() - X.mean(axis=0) @ (w := through_zero(X, y, lam)), w
+                ),
+                translatable("The weights come from the raw data. Centre X and y first."),
+            ),
+            *variants("forgotten intercept", lambda *a: ridge(*a)[1:], through_zero),
+            Mistake("intercept last", lambda *a: np.roll(ridge(*a), -1)),
+        ],
+        [
+            floats(X=[[0], [1], [3]], y=[1, 2, 7], lam=1.0),
+            floats(X=noise(7, 2), y=noise(7) - 9, lam=0.3),
+            floats(X=noise(250, 4), y=100 * noise(250), lam=12.0),
+        ],
+    ),
+]

@@ -1,0 +1,59 @@
+"""Compare and show whatever an answer gives."""
+
+from numbers import Number
+from typing import Any
+
+import numpy as np
+
+from lrviz.solvers.inputs import Array
+from lrviz.translation import tr
+
+
+def numbers(value: Any) -> Array | None:
+    """The real numbers in a value, or None. A column counts as a vector, and so does [b, w]."""
+    try:
+        if isinstance(value, tuple | list):
+            parts: list[Any] = [numbers(part) for part in value]
+            even = len({part.shape for part in parts}) < 2
+            return np.squeeze(parts) if even else np.concatenate(parts, axis=None)
+        array = np.asarray(value)
+        if array.dtype.kind not in "biufc" and not all(isinstance(v, Number) for v in array.flat):
+            return None
+        array = array.astype(complex).squeeze()
+        return None if array.imag.any() else array.real
+    except Exception:  # the value can be any object at all
+        return None
+
+
+def same(theirs: Any, known: Any, tolerance: float) -> bool:
+    if isinstance(known, BaseException | str):
+        return type(theirs) is type(known) and show(theirs) == show(known)
+    if isinstance(known, tuple) and isinstance(theirs, tuple | list) and len(theirs) == len(known):
+        return all(same(a, b, tolerance) for a, b in zip(theirs, known, strict=True))
+    a, b = numbers(theirs), numbers(known)
+    if a is None or b is None or a.shape != b.shape:
+        return False
+    rounding = 1e-12 + 1e-8 * np.abs(b[np.isfinite(b)]).max(initial=0)
+    return bool(np.allclose(a, b, tolerance, rounding, equal_nan=True))
+
+
+def show(value: Any) -> str:
+    try:
+        if isinstance(value, np.random.Generator):
+            return tr("a random generator")
+        if isinstance(value, BaseException):
+            return f"{type(value).__name__}: {value}"
+        if isinstance(value, tuple):
+            parts = [show(part) for part in value[:10]]
+            return (",\n" if any("\n" in part for part in parts) else ", ").join(parts)
+        if isinstance(value, np.ndarray):
+            return np.array2string(
+                value, precision=5, separator=", ", threshold=40, suppress_small=True
+            )
+        if isinstance(value, str):
+            return value[:1000]
+        if callable(value):
+            return str(value.__doc__ or value.__name__).splitlines()[0]
+        return f"{value:.6g}" if isinstance(value, float) else f"{value!r:.300}"
+    except Exception:  # such as an integer with too many digits to print
+        return f"<{type(value).__name__}>"
