@@ -1,27 +1,40 @@
-"""Widgets live until they are closed, so running a cell again closes what it made before."""
+"""Widgets live until they are closed, so running or deleting a cell closes what it made."""
 
 from typing import Protocol
 
 import ipywidgets as widgets
 from IPython.core.getipython import get_ipython
+from IPython.core.interactiveshell import ExecutionInfo, ExecutionResult
 
 
 class Closable(Protocol):
     def close(self) -> None: ...
 
 
-_made: dict[str, tuple[str, list[Closable]]] = {}  # by cell: its latest run, and what that made
+_fresh: list[Closable] = []  # made by the cell that is running
+_made: dict[str, list[Closable]] = {}  # by the latest run of each cell
 
 
 def tie_to_cell(thing: Closable) -> None:
-    kernel = getattr(get_ipython(), "kernel", None)
-    request = kernel.get_parent() if kernel else {}
-    if cell := request.get("metadata", {}).get("cellId"):
-        run = request["header"]["msg_id"]
-        earlier, things = _made.get(cell, (run, []))
-        while earlier != run and things:
-            things.pop().close()
-        _made[cell] = run, [*things, thing]
+    if shell := get_ipython():
+        # Registering a second time does nothing.
+        shell.events.register("pre_run_cell", _before)
+        shell.events.register("post_run_cell", _after)
+        _fresh.append(thing)
+
+
+def _before(info: ExecutionInfo) -> None:
+    _fresh.clear()
+    # JupyterLab names the cells that were deleted since the last run.
+    for cell in (info.cell_id, *(info.cell_meta or {}).get("deletedCells", ())):
+        for thing in _made.pop(cell, ()):
+            thing.close()
+
+
+def _after(result: ExecutionResult | None) -> None:
+    if _fresh and result and result.info and result.info.cell_id:
+        _made[result.info.cell_id] = _fresh.copy()
+    _fresh.clear()
 
 
 def close_widget(widget: widgets.Widget) -> None:

@@ -3,7 +3,6 @@
 import base64
 import html
 import io
-import json
 import sys
 import time
 from collections.abc import Iterator
@@ -13,34 +12,44 @@ from pathlib import Path
 import numpy as np
 from PIL import Image
 
-from lrviz.pictures.packing import pack
-from lrviz.pictures.paint import Easel, backdrop, easel
-from lrviz.pictures.scene import Scene
+from lrviz.pictures.drawing import Drawing
+from lrviz.pictures.packing import describe, pack, script, words
+from lrviz.pictures.paint import Easel, easel
+from lrviz.translation import language, tr
 
-CANVAS_JS = Path(__file__).with_name("canvas.js")
+# The still stays wherever scripts may not run, as in JupyterLab's viewer.
 _PAGE = """<!doctype html>
-<html lang="en"><meta charset="utf-8"><meta name="viewport" content="width=device-width">
+<html lang="{language}"><meta charset="utf-8"><meta name="viewport" content="width=device-width">
 <title>{title}</title>
-<body style="font-family: sans-serif"><main></main>
+<body style="font-family: sans-serif; color: #1c1e21; background: white">
+<main><img alt="{alt}" style="max-width: 100%" src="data:image/png;base64,{still}"></main>
 <script type="module">
 {script}
-const saved = {saved};
-const numbers = Uint8Array.from(atob(saved.numbers), (c) => c.charCodeAt(0));
-mount(document.querySelector("main")).show(saved.description, numbers, saved.backdrop);
+const saved = unpack(Uint8Array.from(atob("{saved}"), (c) => c.charCodeAt(0)));
+const main = document.querySelector("main");
+main.replaceChildren();
+mountPicture(main, saved.words).show(saved.scene);
 </script></html>
 """
 
 
-def save(scene: Scene, path: Path, frame: int) -> None:
+def save(scene: Drawing, path: Path, frame: int) -> None:
     kind = path.suffix.lower().lstrip(".")
     if kind not in ("png", "svg", "pdf", "gif", "html"):
-        raise ValueError(f"path must end in .png, .svg, .pdf, .gif or .html, not {path.name!r}.")
+        said = tr("path must end in .png, .svg, .pdf, .gif or .html, not {name!r}.", name=path.name)
+        raise ValueError(said)
     path = path.expanduser()
     if not path.parent.is_dir():
-        raise FileNotFoundError(f"There is no folder {str(path.parent)!r} to save into.")
+        said = tr("There is no folder {folder!r} to save into.", folder=str(path.parent))
+        raise FileNotFoundError(said)
     frames = max(len(scene.readouts), 1)
-    if not -frames <= frame < frames:
-        raise ValueError(f"frame must be from 0 to {frames - 1}, not {frame}.")
+    if not isinstance(frame, int | np.integer) or not -frames <= frame < frames:
+        said = tr(
+            "frame must be a whole number from 0 to {last}, not {frame!r}.",
+            last=frames - 1,
+            frame=frame,
+        )
+        raise ValueError(said)
     # Made in memory first, so that a failure or an interrupt leaves an older file whole.
     if kind == "html":
         path.write_bytes(_page(scene).encode())
@@ -48,7 +57,7 @@ def save(scene: Scene, path: Path, frame: int) -> None:
         path.write_bytes(_gif(scene) if kind == "gif" else _still(scene, kind, frame))
 
 
-def thumbnail(scene: Scene) -> str:
+def thumbnail(scene: Drawing) -> str:
     """The last frame as a small PNG in base64, for a notebook to store."""
     with easel(scene) as board:
         board.add(board.moving(-1))
@@ -59,7 +68,7 @@ def thumbnail(scene: Scene) -> str:
     return base64.b64encode(png.getvalue()).decode()
 
 
-def _still(scene: Scene, kind: str, frame: int) -> bytes:
+def _still(scene: Drawing, kind: str, frame: int) -> bytes:
     file = io.BytesIO()
     with easel(scene) as board:
         board.add(board.moving(frame))
@@ -67,7 +76,7 @@ def _still(scene: Scene, kind: str, frame: int) -> bytes:
     return file.getvalue()
 
 
-def _gif(scene: Scene) -> bytes:
+def _gif(scene: Drawing) -> bytes:
     count = max(len(scene.readouts), 1)
     with easel(scene) as board:
         board.canvas.draw()
@@ -79,8 +88,10 @@ def _gif(scene: Scene) -> bytes:
                 board.figure.draw_artist(artist)
             return _pixels(board)
 
-        # One palette for all frames: quicker, smaller, and nothing shimmers.
-        palette = picture(count - 1).quantize(255, Image.Quantize.MEDIANCUT)
+        # One palette for all frames: quicker, smaller, and nothing shimmers. It is made from
+        # frames all through the run, since a mark may have left the picture by the end.
+        some = [picture(frame) for frame in {0, min(1, count - 1), count // 2, count - 1}]
+        palette = Image.fromarray(np.vstack(some)).quantize(255, Image.Quantize.FASTOCTREE)
         first, *rest = (
             _whitened(picture(frame).quantize(palette=palette, dither=Image.Dither.NONE))
             for frame in _with_progress(count)
@@ -93,17 +104,15 @@ def _gif(scene: Scene) -> bytes:
     return file.getvalue()
 
 
-def _page(scene: Scene) -> str:
-    description, numbers = pack(replace(scene, handles=()))
-    saved = {
-        "description": description,
-        "numbers": base64.b64encode(numbers).decode(),
-        "backdrop": backdrop(scene),
-    }
+def _page(scene: Drawing) -> str:
+    saved = {"words": words(), "scene": describe(replace(scene, handles=()))}
     return _PAGE.format(
+        language=language(),
         title=html.escape(scene.title),
-        script=CANVAS_JS.read_text(encoding="utf-8"),
-        saved=json.dumps(saved).replace("<", "\\u003c"),  # or a label could close the script
+        alt=html.escape(repr(scene)),
+        still=thumbnail(scene),
+        script=script(),
+        saved=base64.b64encode(pack(saved)).decode(),
     )
 
 
@@ -126,4 +135,5 @@ def _with_progress(count: int) -> Iterator[int]:
         yield frame
         last = frame == count - 1
         if time.monotonic() - began > 1 and (last or frame % 10 == 0):
-            print(f"\rDrawing frame {frame + 1} of {count}", end="\n" * last, file=sys.stderr)
+            said = tr("Drawing frame {frame} of {count}", frame=frame + 1, count=count)
+            print("\r" + said, end="\n" * last, file=sys.stderr)

@@ -6,6 +6,7 @@ from matplotlib import font_manager
 from matplotlib.ft2font import FT2Font
 
 from lrviz.solvers.model import log
+from lrviz.translation import tr
 
 BASE = "DejaVu Sans"  # ships with matplotlib
 
@@ -50,7 +51,9 @@ def _register(path: str) -> str:
 @cache
 def _say_what_to_install() -> None:
     log.warning(
-        "No font on this machine can draw some characters in your labels, so pictures show □ for "
-        "them. For Chinese, Japanese or Korean, install Noto Sans CJK (on Debian or Ubuntu, the "
-        "package fonts-noto-cjk) and restart the kernel.",
+        tr(
+            "No font on this machine can draw some characters in your labels, so pictures show □ "
+            "for them. For Chinese, Japanese or Korean, install Noto Sans CJK (on Debian or "
+            "Ubuntu, the package fonts-noto-cjk) and restart the kernel."
+        )
     )

@@ -5,8 +5,9 @@ from typing import Any, Literal
 import numpy as np
 from numpy.typing import ArrayLike
 
+from lrviz.pictures.drawing import TEXT, Mark, Pair, Panel
 from lrviz.pictures.palette import BOWL, INK
-from lrviz.pictures.scene import TEXT, Mark, Pair, Panel
+from lrviz.pictures.text import width_of
 from lrviz.solvers.bowl import Bowl
 from lrviz.solvers.inputs import Array, Indices
 
@@ -71,7 +72,7 @@ def label(
     """Text beside a point, on the side it is nudged to, and always inside the panel."""
     left, _, width, _ = panel.box
     x, y = panel.place(at) + nudge
-    room = 0.58 * size * len(text)
+    room = width_of(text, size)
     align: Literal["left", "center", "right"] = "center"
     before = room / 2
     if nudge[0]:

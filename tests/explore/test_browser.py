@@ -1,85 +1,26 @@
 """The live figures as a student meets them: in JupyterLab, by mouse and by keyboard."""
 
-import io
 import re
-import time
 
 import numpy as np
 import pandas as pd
 import pytest
-from PIL import Image, ImageColor
+from figure_view import View, amount, centre, eventually, pixels, view
+from PIL import Image
 
-from lrviz import datasets, explore
-from lrviz.pictures.palette import BOWL, GHOST, MODEL
+from lrviz import datasets, explore, figures
+from lrviz.pictures.palette import BOWL, DATA, MODEL
 
 IMPORTS = "import ipywidgets\nfrom lrviz import datasets, explore"
 BALL = "figure = explore.ball()\nfigure"
 FRAGILE = """
 def draw(size):
-    scene = inner.scene
-    scene.caption = f"The ratio is {1 / size:g}."
-    return scene
+    return Scene({}, "A ratio", f"The ratio is {1 / size:g}.", height=20)
 
-inner = explore.ball()
-explore.Figure(draw, {"size": ipywidgets.IntSlider(1)})
+from lrviz.explore.controls import slider
+from lrviz.pictures.scene import Scene
+explore.Figure(draw, {"size": slider(1, 0, 3, 1, "size")})
 """
-
-
-def eventually(read, expected):
-    """Wait until read() equals `expected` or, if that is a function, satisfies it."""
-    holds = expected if callable(expected) else lambda value: value == expected
-    deadline = time.monotonic() + 15
-    while not holds(value := read()):
-        assert time.monotonic() < deadline, f"got {value!r:.300}, expected {expected!r:.300}"
-        time.sleep(0.02)
-
-
-def pixels(locator):
-    return np.asarray(Image.open(io.BytesIO(locator.screenshot())).convert("RGB"), int)
-
-
-def amount(picture, colour):
-    return int((np.abs(picture - ImageColor.getrgb(colour)).max(axis=2) < 12).sum())
-
-
-class View:
-    """One figure on a page, with its controls."""
-
-    def __init__(self, root):
-        self.root, self.page = root, root.page
-        self.stage, self.handles = root.locator(".stage"), root.locator(".handle")
-        self.sliders, self.scrubber = root.locator(".noUi-handle"), root.locator(".player input")
-        self.caption = root.locator(".caption").text_content
-        self.readout = root.locator("output").text_content
-        eventually(self.caption, bool)
-
-    def click(self, name):
-        self.root.get_by_role("button", name=name, exact=True).click()
-
-    def drawing(self):
-        return self.root.locator("canvas").evaluate("(canvas) => canvas.toDataURL()")
-
-    def frame(self):
-        return int(self.scrubber.input_value())
-
-    def says(self, words):
-        eventually(self.caption, lambda caption: words in caption)
-
-    def drag(self, thing, dx, dy, steps=5):
-        thing.hover()
-        x, y = centre(thing)
-        self.page.mouse.down()
-        self.page.mouse.move(x + dx, y + dy, steps=steps)
-        self.page.mouse.up()
-
-
-def centre(locator):
-    box = locator.bounding_box()
-    return np.array([box["x"] + box["width"] / 2, box["y"] + box["height"] / 2])
-
-
-def view(notebook, index=0):
-    return View(notebook.page.locator(".jp-OutputArea-output .widget-vbox").nth(index))
 
 
 @pytest.fixture(scope="module")
@@ -93,6 +34,7 @@ def shared(lab):
 def notebook(shared):
     """The same tab for most tests, as opening one takes seconds; each gets fresh figures."""
     shared.problems.clear()
+    shared.page.mouse.move(0, 0)
     shared.run_all()
     yield shared
     assert shared.problems == []
@@ -117,16 +59,124 @@ def test_a_key_press_on_a_slider_redraws_without_moving_anything(ball):
     eventually(ball.drawing, before)
 
 
-def test_the_next_notch_needs_no_answer_from_the_kernel(notebook, ball):
-    notebook.python("None", setup="explore.figure.QUICK = 60")  # however slow this machine is
-    ball.sliders.first.press("ArrowLeft")
-    ball.says("α = 0.08:")
-    notebook.python(
-        "None", setup="figure.controls['learning_rate'].unobserve(figure._refresh, 'value')"
+# Notes what the page asks for.
+SPY = """
+from lrviz.figures.shared.session import Session
+def spy(session, request, answer=getattr(Session.answer, "real", Session.answer)):
+    requests.append(request)
+    return answer(session, request)
+spy.real, requests = spy.__defaults__[0], []
+Session.answer = spy
+"""
+
+
+def fetch_all_stops(notebook, slider):
+    notebook.python("None", setup=SPY)
+    slider.hover()
+    last = "[len(r['ahead'][1]) for r in requests if 'ahead' in r][-1:]"
+    eventually(lambda: notebook.python(last), lambda sizes: sizes and sizes[0] < 32)
+    eventually(lambda: notebook.python("'ahead' in requests[-1]"), False)
+
+
+# Moves a slider, and reads the caption before anything could come from the kernel.
+AT_ONCE = """(range, stop) => {
+  range.value = stop;
+  range.dispatchEvent(new Event("input"));
+  return range.getRootNode().querySelector(".caption").textContent;
+}"""
+
+
+def test_every_stop_of_the_slider_under_the_pointer_is_already_in_the_page(notebook, ball):
+    plain = figures.ball()
+    fetch_all_stops(notebook, ball.sliders.first)
+    for stop, rate in reversed(list(enumerate(plain.controls["learning_rate"].stops))):
+        assert ball.sliders.first.evaluate(AT_ONCE, stop) == plain.scene(learning_rate=rate).caption
+    eventually(lambda: notebook.python("figure.controls['learning_rate'].value"), rate)
+
+
+@pytest.mark.parametrize("change", ["slider", "ring", "pin"])
+def test_a_scene_sent_ahead_does_not_outlive_another_change(notebook, ball, change):
+    fetch_all_stops(notebook, ball.sliders.first)
+    caption = ball.sliders.first.evaluate(
+        f"""(range, change) => {{
+          const root = range.getRootNode(), move = {AT_ONCE};
+          if (change === "slider") move(root.querySelectorAll(".slider [type=range]")[1], 3);
+          if (change === "pin") root.querySelector(".own button:nth-last-child(2)").click();
+          if (change === "ring") {{
+            const left = new KeyboardEvent("keydown", {{ key: "ArrowLeft" }});
+            root.querySelector(".handle").dispatchEvent(left);
+          }}
+          return move(range, 0);
+        }}""",
+        change,
     )
-    ball.sliders.first.press("ArrowLeft")
-    ball.says("α = 0.07:")
-    assert notebook.python("figure.scene.settings") == "α = 0.08"
+    assert "α = 0.09:" in caption
+    ball.says("α = 0.001:")
+    assert notebook.python("figure.controls['start'].value == 11") == (change == "pin")
+
+
+def test_a_click_on_the_track_and_the_page_keys(notebook, ball):
+    ball.sliders.first.click(position={"x": 2, "y": 10})
+    ball.says("α = 0.001:")
+    ball.page.keyboard.press("PageUp")
+    assert ball.numbers.first.input_value() == "0.001"
+
+
+def test_a_typed_number_is_followed_and_nonsense_is_put_back(notebook, ball):
+    def typed(box, text):
+        box.click()
+        ball.page.keyboard.type(text)
+        ball.page.keyboard.press("Tab")
+
+    typed(ball.numbers.first, "0.0333")
+    ball.says("α = 0.0333:")
+    typed(ball.numbers.first, "abc")
+    assert ball.numbers.first.input_value() == "0.0333"
+    typed(ball.numbers.last, "99")
+    ball.says("must be from -12 to 14, not 99")
+    assert ball.numbers.last.input_value() == "11"
+    assert notebook.python("[c.value for c in figure.controls.values()]") == [0.0333, 11]
+    assert len(notebook.outputs()) == 3  # a, b and c are also JupyterLab's shortcuts
+
+
+def test_controls_have_names_and_values_for_a_screen_reader(notebook, ball):
+    tools = ball.page.context.new_cdp_session(ball.page)
+    nodes = tools.send("Accessibility.getFullAXTree")["nodes"]
+    sliders = {
+        node["name"]["value"]: {p["name"]: p["value"].get("value") for p in node["properties"]}
+        for node in nodes
+        if node.get("role", {}).get("value") == "slider"
+    }
+    assert sliders.keys() >= {"learning rate α", "start w", "Position in the run"}
+    assert ball.sliders.first.get_attribute("aria-valuetext") == "0.09"
+
+
+def test_two_thousand_moves_from_code_end_on_the_last(notebook, ball):
+    stops = int(ball.sliders.first.get_attribute("max"))
+    notebook.python("None", setup="for i in range(1, 2001): figure.set(learning_rate=i / 30000)")
+    ball.says("α = 0.0666667:")
+    assert int(ball.sliders.first.get_attribute("max")) == stops + 1
+
+
+def test_a_preset_or_reset_shows_the_whole_run(ball):
+    for button in ("too small", "reset"):
+        ball.click("Step ›")
+        assert ball.frame() == 0
+        ball.click(button)
+        eventually(ball.frame, 40)
+
+
+def test_the_save_button_saves_the_paused_frame(ball, tmp_path):
+    ball.scrubber.fill("1")
+    with ball.page.expect_download() as download:
+        ball.click("save picture")
+    saved = np.asarray(Image.open(download.value.path()).convert("L").reduce(8), float)[:80]
+    gaps = []
+    for frame in (0, 1, 2, 40):
+        figures.ball().scene().save(tmp_path / "a.png", frame)
+        still = np.asarray(Image.open(tmp_path / "a.png").convert("L").reduce(8), float)[:80]
+        gaps.append(np.square(still - saved).sum())
+    assert np.argmin(gaps) == 1
 
 
 def test_the_rate_slider_lands_exactly_on_the_lessons_rates(notebook, ball):
@@ -134,7 +184,7 @@ def test_the_rate_slider_lands_exactly_on_the_lessons_rates(notebook, ball):
     ball.sliders.first.press("Home")
     ball.says("α = 0.001:")
     while True:
-        rate, caption = notebook.python("figure.controls['learning_rate'].value"), ball.caption()
+        rate, caption = float(ball.numbers.first.input_value()), ball.caption()
         stories[rate] = caption
         if rate >= 0.1:
             break
@@ -149,7 +199,7 @@ def test_the_rate_slider_lands_exactly_on_the_lessons_rates(notebook, ball):
 def test_a_rate_set_from_code_becomes_a_stop_on_the_slider(notebook, ball, rate, below):
     notebook.python("None", setup=f"figure.controls['learning_rate'].value = {rate}")
     ball.says(f"α = {rate}:")
-    eventually(ball.root.locator(".widget-readout").first.text_content, str(rate))
+    eventually(ball.numbers.first.input_value, str(rate))
     ball.sliders.first.press("ArrowLeft")
     ball.says(f"α = {below}:")
     ball.sliders.first.press("ArrowRight")
@@ -201,9 +251,9 @@ def check_the_player(figure):
     paused, still = figure.frame(), figure.drawing()
     figure.page.wait_for_timeout(450)
     assert figure.drawing() == still != end
-    figure.click("Step forward")
+    figure.click("Step ›")
     assert figure.frame() == paused + 1
-    figure.click("Step back")
+    figure.click("‹ Back")
     assert figure.drawing() == still
     figure.scrubber.fill("7")
     assert figure.readout().startswith("step 7:")
@@ -215,11 +265,11 @@ def check_the_player(figure):
     assert figure.drawing() == end
 
 
-def test_playback_never_troubles_the_kernel(notebook, ball):
+def test_playback_asks_nothing_of_the_kernel(notebook, ball):
     notebook.page.evaluate("""() => {
       window.sent = 0;
       jupyterapp.shell.currentWidget.sessionContext.session.kernel.anyMessage.connect(
-        (_, { direction, msg }) => { sent += direction === "send" && msg.channel === "shell"; });
+        (_, { msg }) => { sent += msg.content.data?.content?.request?.actions.length ?? 0; });
     }""")
     check_the_player(ball)
     assert notebook.page.evaluate("sent") == 0
@@ -231,26 +281,28 @@ def test_presets_pin_and_reset(ball):
     first = ball.drawing()
     ball.click("one step")
     ball.says("α = 0.05: it lands on the minimum in one step")
-    plain = amount(pixels(ball.stage), GHOST)
+    plain = amount(pixels(ball.stage), "#c7c7c7")
     ball.click("zigzag")
     ball.click("pin this run")
     ball.click("one step")
-    eventually(lambda: amount(pixels(ball.stage), GHOST), lambda grey: grey > plain + 300)
+    eventually(lambda: amount(pixels(ball.stage), "#c7c7c7"), lambda grey: grey > plain + 300)
     ball.click("reset")
     eventually(ball.drawing, first)
     eventually(ball.root.get_by_text("pin this run").count, 1)
 
 
-def test_the_picture_fits_a_narrower_window(notebook, ball):
-    def widths():
-        return ball.root.locator("canvas").evaluate("(c) => [c.width, c.clientWidth]")
-
-    wide, size = widths()[0], notebook.page.viewport_size
-    notebook.page.set_viewport_size(size | {"width": 700})
+@pytest.mark.parametrize("width", [683, 480])
+def test_panels_stack_in_a_narrow_window(notebook, ball, width):
+    size = notebook.page.viewport_size
+    notebook.page.set_viewport_size(size | {"width": width})
     try:
-        eventually(widths, lambda pair: pair[0] == pair[1] < min(wide, 700))
+        eventually(ball.stage.bounding_box, lambda box: box["height"] > 0.8 * box["width"])
         assert amount(pixels(ball.stage), MODEL) > 200
-        assert ball.root.evaluate("(box) => box.scrollWidth <= box.clientWidth")
+        hidden = "(e) => e.scrollWidth > e.clientWidth + 1 || e.scrollHeight > e.clientHeight + 1"
+        for part in (".figure", ".caption", ".buttons"):
+            assert not ball.root.locator(part).evaluate(hidden)
+        ball.drag(ball.handles.first, -60, 0)
+        eventually(ball.numbers.last.input_value, lambda start: 3 < float(start) < 10)
     finally:
         notebook.page.set_viewport_size(size)
 
@@ -282,10 +334,21 @@ def test_two_views_a_reload_and_a_restart(lab):
         assert notebook.problems == []
 
         notebook.restart()
+        one.notice.get_by_text("asleep").wait_for()
+        assert one.sliders.first.is_disabled()
         notebook.run_all()
         one.says("α = 0.09:")
         one.click("diverges")
         other.says("it diverges")
+
+
+def test_deleting_a_cell_frees_its_figure(lab):
+    with lab.open(IMPORTS, BALL) as notebook:
+        notebook.run_all()
+        notebook.run(1)
+        notebook.command("notebook:delete-cell")
+        notebook.run(0)
+        assert "closed" in notebook.python("repr(figure)")
 
 
 def test_a_dark_theme_on_a_dense_screen(lab):
@@ -293,7 +356,7 @@ def test_a_dark_theme_on_a_dense_screen(lab):
         notebook.run_all()
         ball = view(notebook)
         sharp = "(canvas) => Math.abs(canvas.width - 2 * canvas.clientWidth) <= 1"
-        eventually(lambda: ball.root.locator("canvas").evaluate(sharp), True)
+        eventually(lambda: ball.root.locator("canvas.marks").evaluate(sharp), True)
 
         def margin():  # the first panel's y axis and its labels: only the backdrop draws there
             picture = pixels(ball.stage)
@@ -331,5 +394,5 @@ def test_a_saved_page_plays_with_no_network(lab, tmp_path, name):
         check_the_player(saved)
         assert page.title() == saved.caption() == f"About {name}"
         assert page.locator("b").count() == 0
-        assert saved.root.locator("img").evaluate("(image) => image.naturalWidth") > 0
+        assert amount(pixels(saved.stage), DATA) > 100
         assert [url for url in requests if not re.match("file:|data:", url)] == problems == []

@@ -1,0 +1,57 @@
+// Puts a figure into JupyterLab, and finds out when its kernel has gone.
+
+const PATIENCE = 2500, PULSE = 2000, ATTENTION = 600_000; // milliseconds
+
+// JupyterLab sees a key before the figure does, and leaves it alone only if this flag is set.
+function shareKeys(shell, event) {
+  const [control] = event.composedPath(), { key } = event;
+  if (!shell.shadowRoot.contains(control.nodeType ? control : null)) return;
+  const moves = control.matches("[type=range], .handle") && /^(Arrow|Home|End)/.test(key);
+  const types = control.matches(".number") && !/^(Page|Escape)/.test(key);
+  const presses = /^( |Enter|Tab)$/.test(key) && !event.shiftKey && !event.ctrlKey;
+  shell.toggleAttribute("data-lm-suppress-shortcuts", moves || types || presses);
+}
+
+export default {
+  render({ model, el }) {
+    if (!model.get("opening")?.byteLength) return;
+    const me = Math.random();
+    let asked = 0, resolve, visible = false, active = Date.now();
+    const ask = (request) =>
+      new Promise((done) => {
+        resolve = done;
+        model.send({ view: me, number: ++asked, request });
+      });
+    const view = mountFigure(el, model.get("opening"), ask, PATIENCE), { shell, signal } = view;
+
+    function onReply({ view: asker, number, changed }, [reply]) {
+      if (asker === me && number === asked) resolve(reply);
+      // Another view of this figure was moved, or a busy kernel has got round to an old request.
+      else if (changed || asker === me) view.check();
+    }
+    const onNews = () => model.get("opening")?.byteLength && view.receive(model.get("opening"));
+    model.on("msg:custom", onReply);
+    model.on("change:opening", onNews);
+
+    // Only while someone is looking, so that a JupyterHub can still stop an idle server.
+    const pulse = setInterval(() => {
+      if (visible && !document.hidden && Date.now() - active < ATTENTION) view.check();
+    }, PULSE);
+    const sight = new IntersectionObserver((entries) => {
+      if ((visible = entries.at(-1).isIntersecting)) view.check();
+    });
+    sight.observe(shell);
+    for (const type of ["pointermove", "keydown"]) {
+      addEventListener(type, () => (active = Date.now()), { signal, capture: true });
+    }
+    addEventListener("keydown", (event) => shareKeys(shell, event), { signal, capture: true });
+
+    return () => {
+      clearInterval(pulse);
+      sight.disconnect();
+      model.off("msg:custom", onReply);
+      model.off("change:opening", onNews);
+      view.unmount();
+    };
+  },
+};

@@ -1,0 +1,160 @@
+"""One figure in use: its controls' values, its pinned run, and its answers to the page.
+
+JupyterLab and the web pages both put this behind pictures/browser/figure.js.
+"""
+
+from dataclasses import replace
+from time import perf_counter
+from typing import Any
+
+from lrviz.figures.shared.controls import Dragged, Slider
+from lrviz.figures.shared.description import Description, Values
+from lrviz.pictures import marks as mk
+from lrviz.pictures.packing import describe, pack, words
+from lrviz.pictures.palette import GHOST, INK
+from lrviz.pictures.scene import Mark, Panel, Scene
+from lrviz.pictures.text import wrap
+from lrviz.translation import tr
+
+AHEAD = 0.008  # seconds to spend on scenes ahead before looking for a real move again
+SLOW = 0.25  # a figure that takes longer to draw is not drawn ahead at all
+
+
+class Session:
+    def __init__(self, plain: Description) -> None:
+        self.plain, self.values = plain, plain.values()
+        self._pinned: tuple[Values, Scene] | None = None
+        self._pins = self._restarts = 0
+        self._seconds, self._error, self._outdated = 0.0, "", False
+        self._scene = self._draw(self.values)
+        self._pinnable = any(mark.is_path for marks in self._scene.marks.values() for mark in marks)
+
+    @property
+    def scene(self) -> Scene:
+        """The scene for the present values or, if there is an `error`, the last that was drawn."""
+        self._catch_up()
+        return self._scene
+
+    @property
+    def error(self) -> str:
+        self._catch_up()
+        return self._error
+
+    def set(self, **given: Any) -> None:
+        checked = self.plain.values(**given)
+        self.values, self._outdated = self.values | {name: checked[name] for name in given}, True
+
+    def preset(self, name: str) -> None:
+        self._restart(self.plain.preset(name))
+
+    def reset(self) -> None:
+        self.unpin()
+        self._restart(self.plain.values())
+
+    def pin(self) -> None:
+        self._pinned = self.values, self.plain.draw(**self.values)
+        self._pins, self._outdated = self._pins + 1, True
+
+    def unpin(self) -> None:
+        self._pinned, self._outdated = None, True
+
+    def drag(self, index: int, x: float, y: float) -> None:
+        """Move a handle to a spot that is measured from its panel's corner."""
+        handle = self.scene.handles[index]
+        left, top, *_ = handle.panel.box
+        moved = handle.move(*handle.panel.locate([left + x, top + y], margin=6).tolist())
+        for name, value in moved.items():
+            if isinstance(control := self.plain.controls[name], Slider):
+                moved[name] = control.nearest(value)
+        self.set(**moved)
+
+    def opening(self) -> bytes:
+        """All that a page needs to show the figure as it stands."""
+        controls = [
+            {"name": name, "label": control.label, "stops": getattr(control, "stops", None)}
+            for name, control in self.plain.controls.items()
+            if not isinstance(control, Dragged)
+        ]
+        presets = [(name, tr(name)) for name in self.plain.presets]
+        layout = {"controls": controls, "presets": presets, "pinnable": self._pinnable}
+        return pack(self._reply({}) | layout | {"words": words()})
+
+    def answer(self, request: Values) -> bytes:
+        """Do what was done in the page, and reply with any scenes that it lacks."""
+        refused = ""
+        for kind, *details in request.get("actions", ()):
+            try:
+                if kind in ("set", "type"):
+                    self.set(**{details[0]: details[1]})
+                elif kind in ("drag", "preset", "reset", "pin", "unpin"):
+                    getattr(self, kind)(*details)
+            except Exception as error:  # shown in the figure, rather than in a log
+                refused = str(error)
+        return pack(self._reply(request) | {"refused": refused})
+
+    def _reply(self, request: Values) -> dict[str, Any]:
+        known, at = request.get("backdrop", ""), self._at(self.values)
+        reply: dict[str, Any] = {"at": at, "restarts": self._restarts, "error": "", "ahead": []}
+        if request.get("shown") != at:
+            reply["error"] = self.error
+            if not (self.error and known):
+                reply["scene"] = describe(self.scene, known)
+        name, stops = request.get("ahead", ("", ()))
+        began = perf_counter()
+        for stop in stops:
+            page: dict[str, Any] = {"at": self._at(self.values | {name: stop})}
+            reply["ahead"].append(page)
+            try:
+                if self._seconds < SLOW:
+                    value = self.plain.controls[name].check(stop, name)
+                    page["scene"] = describe(self._draw(self.values | {name: value}), known)
+            except Exception:  # it is reported if the slider really gets there
+                continue
+            if perf_counter() - began > AHEAD:
+                break
+        return reply
+
+    def _at(self, values: Values) -> dict[str, Any]:
+        """Everything that a scene depends on, in a form that comes back from JSON unchanged."""
+        plain = {
+            name: repr(value) if isinstance(self.plain.controls[name], Dragged) else value
+            for name, value in values.items()
+        }
+        return {"values": plain, "pin": self._pins if self._pinned else 0}
+
+    def _restart(self, values: dict[str, Any]) -> None:
+        self.values, self._restarts, self._outdated = values, self._restarts + 1, True
+
+    def _catch_up(self) -> None:
+        """Drawn only when looked at, so a loop of moves costs one scene."""
+        if self._outdated:
+            began, self._outdated = perf_counter(), False
+            try:
+                self._scene, self._error = self._draw(self.values), ""
+            except Exception as error:  # JupyterLab would hide it in a log that nobody has open
+                said = f"{type(error).__name__}: {error}"
+                self._error = tr("The figure could not follow. {error}", error=said)
+            self._seconds = perf_counter() - began
+
+    def _draw(self, values: Values) -> Scene:
+        scene = self.plain.draw(**values)
+        if self._pinned is None:
+            return scene
+        pinned, ghost = self._pinned
+        if self.plain.draw_pinned:
+            ghost = self.plain.draw_pinned(pinned, values)
+        return replace(scene, marks=_with_ghost(scene, ghost))
+
+
+def _with_ghost(scene: Scene, ghost: Scene) -> dict[Panel, list[Mark]]:
+    """The ghost's paths go under the scene's, and are wider, so that they show where both meet."""
+    marks, named = dict(scene.marks), False
+    for panel, theirs in zip(scene.marks, ghost.marks.values(), strict=False):
+        paths = [mk.line(m.points, GHOST, m.size + 3.5, alpha=0.55) for m in theirs if m.is_path]
+        marks[panel] = paths + marks[panel]
+        if paths and not named:
+            named, corner = True, (panel.xlim[1], panel.ylim[0])
+            lines = wrap(tr("pinned, in grey: {run}", run=ghost.settings), 13, panel.box[2] - 10)
+            for up, line in enumerate(reversed(lines)):
+                marks[panel].append(mk.label(panel, line, corner, INK, (-1, -10 - 16 * up), 13))
+    return marks

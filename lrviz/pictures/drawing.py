@@ -1,0 +1,112 @@
+"""A picture as plain data. The live view, the still and every export are drawn from it."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+from itertools import count
+from typing import Any, Literal
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from lrviz.pictures.palette import INK
+from lrviz.solvers.inputs import Array, Indices
+from lrviz.translation import tr
+
+WIDTH = 1000  # every scene is this many units wide; the units are pixels at full size
+TEXT = 15
+FAR = 1e6  # points further away than this are pulled in, or renderers would drop them
+FAINT = 0.3  # the opacity of the part of a path that has not been played yet
+_serials = count()
+
+Pair = tuple[float, float]
+
+
+@dataclass(eq=False)
+class Mark:
+    """Points in a panel's own coordinates, and how to draw them. NaN lifts the pen."""
+
+    kind: Literal["line", "dots", "fill", "text"]
+    points: Array
+    colour: str = INK
+    size: float = 2  # a line's width, a dot's diameter or a text's height
+    alpha: float = 1
+    dashed: bool = False
+    # Frame t shows points[spans[t, 0]:spans[t, 1]]. With no spans, every frame shows them all.
+    spans: Indices | None = None
+    glide: bool = True  # slide from one frame's points to the next's during playback
+    is_path: bool = False  # a run's path: faint where not yet played, and kept by pinning
+    text: str = ""
+    align: Literal["left", "center", "right"] = "left"
+    shift: Pair = (0, 0)  # of a text from its point, in the scene's units
+    upwards: bool = False  # a text that is turned to run up the page
+
+
+@dataclass(eq=False)
+class Panel:
+    """Axes, and the marks on them that no control changes. Together they are the backdrop."""
+
+    box: tuple[float, float, float, float]  # left, top, width, height
+    xlim: Pair
+    ylim: Pair
+    xlabel: str = ""
+    ylabel: str = ""
+    title: str = ""
+    xlog: bool = False
+    ylog: bool = False
+    axes: Literal["xy", "x", ""] = "xy"
+    still: list[Mark] = field(default_factory=list)
+    optional: bool = False  # left out where the window is too narrow for it
+
+    def __post_init__(self) -> None:
+        self.serial = next(_serials)  # by which a page knows that it has drawn this backdrop
+        left, top, width, height = self.box
+        low, high = self._straighten(np.array([self.xlim, self.ylim], float).T)
+        self._gain = np.array([width, -height]) / (high - low)
+        self._middle = (low + high) / 2
+        self._centre = np.array([left + width / 2, top + height / 2])
+
+    def place(self, points: ArrayLike) -> Array:
+        """From the panel's coordinates to the scene's, where y runs downwards."""
+        offset = (self._straighten(np.array(points, float)) - self._middle) * self._gain
+        if (np.abs(offset) > FAR).any():
+            offset *= FAR / np.fmax(np.abs(offset).max(axis=-1, keepdims=True), FAR)
+        return np.asarray(offset + self._centre)
+
+    def locate(self, place: ArrayLike, margin: float = 0) -> Array:
+        """The inverse of `place`, for the nearest spot `margin` or more inside the panel."""
+        half = np.array(self.box[2:]) / 2 - margin
+        point = np.clip(np.asarray(place) - self._centre, -half, half) / self._gain + self._middle
+        logs = np.array([self.xlog, self.ylog])
+        return np.asarray(np.where(logs, 10.0 ** (point * logs), point))
+
+    def _straighten(self, points: Array) -> Array:
+        for axis, log in enumerate((self.xlog, self.ylog)):
+            if log:
+                points[..., axis] = np.log10(np.maximum(points[..., axis], 1e-300))
+        return points
+
+
+@dataclass(eq=False)
+class Handle:
+    """A spot to drag. `move` turns its new position into new values for controls."""
+
+    name: str
+    panel: Panel
+    at: ArrayLike
+    colour: str
+    move: Callable[[float, float], dict[str, Any]]
+    whole_panel: bool = False  # it has no ring, and a drag anywhere in the panel shifts it
+
+
+@dataclass(eq=False, repr=False)
+class Drawing:
+    marks: dict[Panel, list[Mark]]
+    title: str
+    caption: str
+    height: int = 360
+    readouts: Sequence[str] = ()  # a line for each frame; none if nothing plays
+    handles: Sequence[Handle] = ()
+    settings: str = ""  # names the run, once it is pinned
+
+    def __repr__(self) -> str:
+        return tr("{title}. {caption}", title=self.title, caption=self.caption)

@@ -1,0 +1,67 @@
+"""Imports run one way, and the figures and the checker need only NumPy."""
+
+import ast
+import subprocess
+import sys
+from graphlib import TopologicalSorter
+from pathlib import Path
+
+import lrviz
+
+ROOT = Path(lrviz.__file__).parent.parent
+LAYERS = ["translation", "solvers", "datasets", "pictures", "figures", "explore", "tables"]
+NUMPY_ALONE = """
+import sys
+
+allowed = {*sys.stdlib_module_names, "numpy", "lrviz", "every_figure"}
+
+class Refuse:
+    def find_spec(self, name, path, target=None):
+        if name.partition(".")[0] not in allowed:
+            raise ModuleNotFoundError(name)
+
+sys.meta_path.insert(0, Refuse())
+import lrviz
+from every_figure import CALLS, describe
+from lrviz.figures.shared.session import Session
+
+for name in CALLS:
+    session = Session(plain := describe(name))
+    single = {"batch_size": 1} if "batch_size" in plain.controls else {}
+    for values in [*plain.presets.values(), single]:
+        session.set(**values)
+        assert session.opening() and not session.error, session.error
+for name, exercise in lrviz.exercises.EXERCISES.items():
+    assert lrviz.check(name, exercise.reference)
+"""
+
+
+def imports():
+    """What each module of the package imports from it, inside functions too."""
+    paths = {
+        ".".join(path.relative_to(ROOT).with_suffix("").parts).removesuffix(".__init__"): path
+        for path in (ROOT / "lrviz").rglob("*.py")
+    }
+    graph = {module: set() for module in paths}
+    for module, path in paths.items():
+        for node in ast.walk(ast.parse(path.read_bytes())):
+            for alias in node.names if isinstance(node, ast.ImportFrom) else ():
+                inner = f"{node.module}.{alias.name}"
+                graph[module] |= {inner if inner in paths else node.module} & paths.keys()
+    del graph["lrviz"]  # which only offers names, most of them on first use
+    return graph
+
+
+def test_no_import_runs_backwards_or_in_a_circle():
+    graph = imports()
+    TopologicalSorter(graph).prepare()
+    rank = {f"lrviz.{layer}": index for index, layer in enumerate(LAYERS)}
+    for module, used in graph.items():
+        own, *others = (rank.get(".".join(name.split(".")[:2])) for name in (module, *used))
+        assert own is None or all(other is None or other <= own for other in others), module
+
+
+def test_figures_and_the_checker_need_only_numpy():
+    command = [sys.executable, "-c", NUMPY_ALONE]
+    done = subprocess.run(command, cwd=ROOT / "tests", capture_output=True, text=True)
+    assert done.returncode == 0, done.stderr
