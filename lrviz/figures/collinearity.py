@@ -35,7 +35,7 @@ def collinearity() -> Description:
         panels.RIGHT, (-0.05, 1.05), (0, 1.3), tr("correlation"), tr("standard deviation")
     )
     chart.title = tr("How much refits differ")
-    grid = np.linspace(0, 0.99, 100)
+    grid, levels = np.linspace(0, 0.99, 100), mk.contour_levels(16)
     spreads = np.array([refit(correlation)[2] for correlation in grid])
     chart.still += [
         mk.line(mk.xy(grid, spreads[:, 0]), GRADIENT, 3),
@@ -50,7 +50,8 @@ def collinearity() -> Description:
         # The MSE to expect on fresh noise, whose variance is 1.
         bowl = Bowl(X / np.sqrt(m), truth, 1.0, rank=1 if tied else 2)
         path, route, readouts = batch_route(bowl, 0.5 / bowl.steepest, 60)
-        contours = mk.contours(valley, bowl, mk.contour_levels(16))
+        contours = mk.contours(valley, bowl, levels)
+        contours += panels.contour_values(valley, bowl, levels, path[0])
         marks = {scatter: [mk.dots(X, DATA, 7, alpha=0.7)], valley: contours, chart: []}
         if tied:
             marks[valley].append(mk.line([[-2, 4], [5, -3]], GRADIENT, 3))

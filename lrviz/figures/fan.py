@@ -69,8 +69,8 @@ def fan(x: ArrayLike, y: ArrayLike, *, seed: int = 0) -> Description:
             rate=rate,
             length=numeral(length, fine),
             step=numeral(rate * length, rate * fine),
-            spread=numeral(spread, fine),
-            expected=numeral(single * float(expected(size)), fine),
+            spread=numeral(spread, single / 500),
+            expected=numeral(single * float(expected(size)), single / 500),
         )
         handle = panels.parameter_handle(valley, at, INK, lambda *to: {"theta": to})
         return Scene(marks, tr("A fan of gradients"), caption, 370, handles=[handle])

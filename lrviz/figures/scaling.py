@@ -9,7 +9,7 @@ from numpy.typing import ArrayLike
 from lrviz.figures.shared.batch_route import batch_route
 from lrviz.figures.shared.controls import rounded, slider
 from lrviz.figures.shared.description import Description
-from lrviz.figures.shared.panels import Box
+from lrviz.figures.shared.panels import Box, contour_values
 from lrviz.pictures import marks as mk
 from lrviz.pictures.numerals import numeral
 from lrviz.pictures.palette import BATCH, BOWL, DATA, INK
@@ -69,7 +69,7 @@ def scaling(X: ArrayLike, y: ArrayLike) -> Description:
             for name, divisor in zip(data.names, best.sd**standardized, strict=True)
         )
         scatter = Panel(SCATTER, *_framed(SCATTER, cloud * sd), across, up, tr("Centred features"))
-        frame = _framed(VALLEY, np.vstack([path, bowl.bottom]))
+        frame = _framed(VALLEY, np.vstack([path, 2 * bowl.bottom - path]))
         labels = tr("weight w₁"), tr("weight w₂"), tr("Path on the contours")
         valley = Panel(VALLEY, *frame, *labels)
         # Each ring is half the size of the last, so that some close even in a ravine.
@@ -83,6 +83,7 @@ def scaling(X: ArrayLike, y: ArrayLike) -> Description:
             valley: [*mk.contours(valley, bowl, levels), *route, *mk.cross(valley, bowl.bottom)],
             chart: [mk.dots(spot, BATCH, 13), mk.label(chart, count, spot, BATCH, (10, -16), 17)],
         }
+        marks[valley] += contour_values(valley, bowl, levels, path[0])
         marks[valley].append(mk.label(valley, tr("start"), path[0], INK, (0, 18)))
         condition = numeral(bowl.condition, max(bowl.condition / 300, 0.1))
         sentences = [
