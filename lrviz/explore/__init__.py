@@ -13,12 +13,15 @@ collinearity = live(figures.collinearity)
 descent = live(figures.descent)
 fan = live(figures.fan)
 fit_by_hand = live(figures.fit_by_hand)
+momentum = live(figures.momentum)
 normal_equation = live(figures.normal_equation)
+overfit = live(figures.overfit)
 race = live(figures.race)
 scaling = live(figures.scaling)
 slices = live(figures.slices)
 squares = live(figures.squares)
 stray_point = live(figures.stray_point)
+wells = live(figures.wells)
 
 __all__ = ["Figure", "your_data"]
 __all__ += figures.__all__

@@ -7,12 +7,15 @@ from lrviz.figures.collinearity import collinearity
 from lrviz.figures.descent import descent
 from lrviz.figures.fan import fan
 from lrviz.figures.fit_by_hand import fit_by_hand
+from lrviz.figures.momentum import momentum
 from lrviz.figures.normal_equation import normal_equation
+from lrviz.figures.overfit import overfit
 from lrviz.figures.race import race
 from lrviz.figures.scaling import scaling
 from lrviz.figures.slices import slices
 from lrviz.figures.squares import squares
 from lrviz.figures.stray_point import stray_point
+from lrviz.figures.wells import wells
 
 __all__ = [
     "ball",
@@ -22,10 +25,13 @@ __all__ = [
     "descent",
     "fan",
     "fit_by_hand",
+    "momentum",
     "normal_equation",
+    "overfit",
     "race",
     "scaling",
     "slices",
     "squares",
     "stray_point",
+    "wells",
 ]

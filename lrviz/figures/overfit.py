@@ -1,0 +1,166 @@
+"""Lesson 10: a polynomial that follows the noise, and two cures."""
+
+from collections.abc import Callable
+from functools import lru_cache
+
+import numpy as np
+
+from lrviz.figures.shared.controls import Control, Dragged, slider, slider_on
+from lrviz.figures.shared.description import Description
+from lrviz.figures.shared.points import Points, point_handles
+from lrviz.pictures import marks as mk
+from lrviz.pictures.palette import DATA, ERROR, INK, MODEL
+from lrviz.pictures.scene import Mark, Panel, Scene
+from lrviz.solvers.exact import solve
+from lrviz.solvers.inputs import Array, positive, whole_number
+from lrviz.translation import tr, translatable
+
+DEGREES = np.arange(10)
+FEWEST, MOST = 10, 200  # training points; the first ten can be dragged
+OTHERS, NOISE, SEED = 6, 0.5, 9
+GOOD = 1.5  # a good fit's validation MSE is at most this many times the true curve's
+ACROSS = np.linspace(-3, 3, 121)
+
+
+def truth(x: Array) -> Array:
+    return 2 * np.sin(x)
+
+
+def made_up(rng: np.random.Generator) -> Array:
+    """Points about the true curve. The first ten are spread out, so no small set has a wide gap."""
+    x = rng.uniform(-3, 3, MOST)
+    x[:FEWEST] = np.linspace(-2.8, 2.8, FEWEST) + x[:FEWEST] / 15
+    return mk.xy(x, truth(x) + rng.normal(0, NOISE, MOST)).round(1)
+
+
+def overfit() -> Description:
+    """Polynomials of any degree, with a ridge penalty, fitted to points about a known curve."""
+    rng = np.random.default_rng(SEED)
+    pool, validation, *others = (made_up(rng) for _ in range(2 + OTHERS))
+    across, held_out = _powers(ACROSS), _powers(validation[:, 0])
+    floor = _noise(validation)
+    names = tr("feature x"), tr("target y"), tr("Training points and the fitted curve")
+    data = Panel((60, 30, 520, 290), (-3.1, 3.1), (-4.5, 4.5), *names)
+    data.still.append(mk.line(mk.xy(ACROSS, truth(ACROSS)), INK, 1.5, dashed=True))
+    for row, (words, colour) in enumerate(
+        [
+            (tr("thick: the fit to these points"), MODEL),
+            (tr("thin: fits to other training sets"), MODEL),
+            (tr("dashed: the true curve"), INK),
+        ]
+    ):
+        data.still.append(mk.label(data, words, [-2.2, 4.5], colour, (1, 10 + 18 * row), 14))
+    names = tr("degree d"), tr("MSE (log scale)"), tr("Error at each degree")
+    chart = Panel((680, 30, 305, 290), (-0.4, 9.4), (0.01, 30), *names, ylog=True)
+    chart.still.append(mk.line(mk.xy(chart.xlim, floor), ERROR, 1.5, dashed=True))
+    chart.still.append(mk.label(chart, tr("true curve"), [-0.4, floor], ERROR, (1, 12), 13))
+
+    @lru_cache(maxsize=64)  # the degree slider only picks one of these fits
+    def every_degree(ridge: float, size: int, points: Points) -> tuple[Array, Array, Array, Array]:
+        train = np.vstack([points, pool[FEWEST:]])[:size]
+        thetas = np.array([_fit(train, degree, ridge) for degree in DEGREES.tolist()])
+        training = ((thetas @ _powers(train[:, 0]).T - train[:, 1]) ** 2).mean(axis=1)
+        return train, thetas, training, ((thetas @ held_out.T - validation[:, 1]) ** 2).mean(axis=1)
+
+    @lru_cache(maxsize=64)  # a drag leaves these as they are
+    def other_fits(degree: int, ridge: float, size: int) -> Array:
+        thetas = np.array([_fit(other[:size], degree, ridge) for other in others])
+        return mk.strokes(mk.xy(ACROSS, thetas @ across.T))
+
+    def draw(degree: int, ridge: float, size: int, points: Points) -> Scene:
+        train, thetas, training, held = every_degree(ridge, size, points)
+        fit = mk.xy(ACROSS, across @ thetas[degree])
+        marks = {
+            data: [
+                mk.line(other_fits(degree, ridge, size), MODEL, 1.2, alpha=0.45),
+                mk.dots(train, DATA, 11 if size <= 30 else 6),
+                mk.line(fit, MODEL, 3.5, is_path=True),
+            ],
+            chart: [
+                mk.line(mk.xy(degree, chart.ylim), DATA, 1),
+                *_errors(chart, training, degree, MODEL),
+                *_errors(chart, held, degree, ERROR),
+                mk.label(chart, tr("training"), [6, training[5:8].min()], MODEL, (0, 18)),
+                mk.label(chart, tr("validation"), [6, held[5:8].max()], ERROR, (0, -18)),
+            ],
+        }
+        settings = f"d = {degree}, λ = {ridge:g}, m = {len(train)}"
+        numbers = tr(
+            "{settings}: the training MSE is {training:.3f} and the validation MSE is {held:.3f}.",
+            settings=settings,
+            training=training[degree],
+            held=held[degree],
+        )
+        verdict = _verdict(training[degree] < _noise(train), held[degree] <= GOOD * floor)
+        handles = point_handles(data, points[:size])
+        title, caption = tr("Overfitting"), f"{numbers} {verdict}"
+        return Scene(marks, title, caption, 370, handles=handles, settings=settings)
+
+    penalties = [0, *(float(f"{digit}e{power}") for power in range(-6, 2) for digit in (1, 3))]
+    sizes = [FEWEST, 12, 15, 20, 30, 50, 100, MOST]
+    controls: dict[str, Control] = {
+        "degree": slider_on(DEGREES.tolist(), 9, tr("degree d"), _within(0, 9)),
+        "ridge": slider_on(penalties, 0, tr("penalty λ"), _penalty),
+        "size": slider_on(sizes, 12, tr("training points m"), _within(FEWEST, MOST)),
+        "points": Dragged(tuple(map(tuple, pool[:FEWEST].tolist()))),
+    }
+    presets: dict[str, dict[str, float]] = {
+        translatable("underfits"): {"degree": 1},
+        translatable("fits well"): {"degree": 3},
+        translatable("overfits"): {"degree": 9},
+        translatable("cured by more data"): {"size": 100},
+        translatable("cured by ridge"): {"ridge": 0.01},
+    }
+    return Description(draw, controls, presets)
+
+
+def _powers(x: Array) -> Array:
+    return np.vander(x, len(DEGREES), increasing=True)
+
+
+def _fit(points: Array, degree: int, ridge: float) -> Array:
+    """θ for all the powers of x, with zeros past `degree`. Ridge sees the powers standardised."""
+    powers, y, theta = _powers(points[:, 0]), points[:, 1], np.zeros(len(DEGREES))
+    if degree:
+        features = powers[:, 1 : degree + 1]
+        sd = features.std(axis=0)
+        sd[sd == 0] = 1
+        best = solve(features / sd, y)
+        theta[1 : degree + 1] = (best.shrunk(ridge) if ridge else best.theta)[1:] / sd
+    theta[0] = np.mean(y - powers @ theta)
+    return theta
+
+
+def _noise(points: Array) -> float:
+    """The MSE of the true curve itself."""
+    return float(np.mean((truth(points[:, 0]) - points[:, 1]) ** 2))
+
+
+def _errors(chart: Panel, errors: Array, degree: int, colour: str) -> list[Mark]:
+    """The line leaves the chart where it must, but the chosen degree's dot waits at the edge."""
+    points = mk.xy(DEGREES, errors)
+    chosen = [degree, np.clip(errors[degree], *chart.ylim)]
+    return [mk.line(points, colour, 2.5), mk.dots(points, colour, 6), mk.dots(chosen, colour, 14)]
+
+
+def _verdict(follows_noise: bool, good: bool) -> str:
+    if good:
+        return tr("It fits well: on new points it is about as good as the true curve.")
+    if follows_noise:
+        return tr(
+            "It overfits: it is better than the true curve on the training points, "
+            "but worse on new points."
+        )
+    return tr(
+        "It underfits: it is worse than the true curve, both on the training points "
+        "and on new points."
+    )
+
+
+def _penalty(value: object, name: str) -> float:
+    return positive(value, name, or_zero=True)
+
+
+def _within(low: int, high: int) -> Callable[[object, str], int]:
+    inside = slider(low, low, high, 1, "").check
+    return lambda value, name: whole_number(inside(value, name), name, low)

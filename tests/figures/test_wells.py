@@ -1,0 +1,83 @@
+"""The two wells, against the textbook loop."""
+
+import itertools
+import re
+
+import numpy as np
+import pytest
+
+import lrviz
+
+FIGURE = lrviz.figures.wells()
+GUSTS = np.random.default_rng(0).normal(size=(2000, 100))
+HILL = 0.12705
+
+
+def textbook(gusts, learning_rate, momentum, noise):
+    w, v, path = 1.8 + 0 * gusts[0], 0.0, []
+    with np.errstate(all="ignore"):
+        for t, gust in enumerate(gusts):
+            path.append(w)
+            # Multiplied out as in the figure: a wild run magnifies any difference in rounding.
+            v = momentum * v + (4 * w * (w * w - 1) + (noise * gust + 0.5))
+            w = w - learning_rate * (1 - t / 2000) * v
+    return np.array([*path, w])
+
+
+def counts(scene):
+    return tuple(map(int, re.search(r"ends with (\d+) .* with (\d+)\.", scene.caption).groups()))
+
+
+def shown(mark, frame):
+    return mark.points[slice(*mark.spans[frame])]
+
+
+def test_the_caption_counts_the_balls():
+    stops = list(itertools.product(*(control.stops for control in FIGURE.controls.values())))
+    ends = itertools.product(*((c.stops[0], c.stops[-1]) for c in FIGURE.controls.values()))
+    for values in [*np.random.default_rng(1).permutation(stops)[:80].tolist(), *ends]:
+        scene, last = FIGURE.draw(*values), textbook(GUSTS, *values)[-1]
+        deep, shallow = np.sum((last > -2.5) & (last < HILL)), np.sum((last > HILL) & (last < 2.5))
+        assert counts(scene) == (deep, shallow), values
+        lost = re.search(r"(\d+) balls? (is|are) thrown out", scene.caption)
+        assert (int(lost[1]) if lost else 0) == 100 - deep - shallow
+        assert ("the same path" in scene.caption) == (values[2] == 0)
+
+
+@pytest.mark.parametrize("frame", [0, 1, 30, 80, -1])
+def test_each_frame_puts_the_balls_on_the_curve_and_counts_them(frame):
+    values = {"learning_rate": 0.02, "momentum": 0.5, "noise": 4}
+    scene = FIGURE.scene(**values)
+    step, *said = map(int, re.findall(r"\d+", scene.readouts[frame].replace(",", "")))
+    w = textbook(GUSTS, **values)[step]
+    (right, right_tally, left, left_tally), traces = scene.marks.values()
+    for balls, tally, at, count, side in (
+        (left, left_tally, w[w < HILL], said[0], -1),
+        (right, right_tally, w[w > HILL], said[1], 1),
+    ):
+        assert shown(balls, frame) == pytest.approx(np.c_[at, at**4 - 2 * at**2 + 0.5 * at])
+        assert len(shown(tally, frame)) == count == len(at)
+        assert (np.sign(tally.points[:, 0]) == side).all()
+    if step:
+        heads = np.vstack([shown(mark, frame) for mark in traces if mark.kind == "dots"])
+        assert heads == pytest.approx(np.c_[np.full(5, step), w[:5]])
+
+
+def test_the_slope_is_that_of_the_drawn_loss():
+    curve = next(iter(FIGURE.scene().marks))
+    w, loss = curve.still[0].points.T
+    assert loss == pytest.approx(w**4 - 2 * w**2 + 0.5 * w)
+    for momentum, bottom in [(0.8, [0.9304, -0.5167]), (0.85, [-1.0575, -1.5148])]:
+        marks = FIGURE.scene(learning_rate=0.01, momentum=momentum, noise=0).marks[curve]
+        balls = np.vstack([shown(marks[0], -1), shown(marks[2], -1)])
+        assert balls == pytest.approx(np.tile(bottom, (100, 1)), abs=1e-4)
+
+
+def test_each_preset_shows_what_it_is_called():
+    deep = {name: counts(FIGURE.scene(**FIGURE.preset(name)))[0] for name in FIGURE.presets}
+    assert deep == {
+        "all trapped": 0,
+        "momentum escapes": 100,
+        "too little noise": 0,
+        "noise frees most": pytest.approx(94, abs=5),
+    }
