@@ -9,10 +9,11 @@ from numpy.typing import ArrayLike
 from lrviz.figures.shared import panels
 from lrviz.figures.shared.controls import Control, Dragged, rate_slider, rounded
 from lrviz.figures.shared.description import Description
-from lrviz.figures.shared.three_panels import ThreePanels, named_rates
+from lrviz.figures.shared.three_panels import ThreePanels
 from lrviz.pictures.palette import BATCH
 from lrviz.pictures.scene import Scene
 from lrviz.solvers.inputs import parameters, whole_number
+from lrviz.translation import tr, translatable
 
 
 def batch_descent(
@@ -27,12 +28,10 @@ def batch_descent(
 
     A `step(x, y, w, b, alpha)` of yours, returning the new (w, b), runs beside it.
     """
-    data = panels.one_feature(x, y)
-    three = ThreePanels(
-        data, "y", None, parameters(start, 1), whole_number(steps, "steps"), seed=0, unit="step"
-    )
+    data, steps = panels.one_feature(x, y), whole_number(steps, "steps")
+    three = ThreePanels(data, "y", None, parameters(start, 1), steps, seed=0, batch_only=True)
     limit = three.bowl.limit
-    notes = f"1/λmax = {limit / 2:.3g}", f"limit 2/λmax = {limit:.3g}"
+    notes = f"1/λmax = {limit / 2:.3g}", tr("limit 2/λmax = {limit:.3g}", limit=limit)
     gauge = panels.rate_gauge(334, rounded(limit / 100, 1), limit, notes)
 
     def draw(learning_rate: float, start: Any) -> Scene:
@@ -42,9 +41,9 @@ def batch_descent(
         scene.marks[gauge] = panels.gauge_needle(gauge, learning_rate, BATCH)
         return replace(scene, height=386)
 
-    rates = {"smooth": rounded(0.45 * limit), **named_rates(limit)}
+    rates = {translatable("smooth"): rounded(0.45 * limit), **three.named_rates()}
     close = [rounded(share * limit) for share in (0.93, 0.97, 1.04)]
-    first = rates["zigzag" if step is None else "smooth"]
+    first = rates["smooth"] if step else rates.get("zigzag", rates["smooth"])
     controls: dict[str, Control] = {
         "learning_rate": rate_slider(first, *gauge.xlim, [*rates.values(), *close]),
         "start": Dragged(value=tuple(three.start)),

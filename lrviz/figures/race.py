@@ -5,62 +5,93 @@ from numpy.typing import ArrayLike
 
 from lrviz.figures.shared import panels
 from lrviz.figures.shared.controls import Control, Switch, rate_slider, rounded
-from lrviz.figures.shared.description import Description
+from lrviz.figures.shared.description import Description, Values
 from lrviz.pictures import marks as mk
 from lrviz.pictures import palette
 from lrviz.pictures.scene import Mark, Panel, Scene
 from lrviz.solvers.exact import solve
-from lrviz.solvers.inputs import positive, whole_number
+from lrviz.solvers.inputs import whole_number
+from lrviz.solvers.judge import judge, judge_losses, sentences
 from lrviz.solvers.stepper import Stepper
+from lrviz.translation import tr, translatable
 
 EPOCHS, UPDATES = 4, 100
+NAMES = {
+    palette.STOCHASTIC: translatable("Stochastic"),
+    palette.MINI_BATCH: translatable("Mini-batch"),
+    palette.BATCH: translatable("Batch"),
+}
 
 
 def race(x: ArrayLike, y: ArrayLike, *, seed: int = 0) -> Description:
     """The three at one learning rate, given the same number of samples or of updates."""
-    data = panels.one_feature(x, y)
+    data, seed = panels.one_feature(x, y), whole_number(seed, "seed", 0)
     m, bowl, start = len(data.y), solve(data.X, data.y).bowl(), np.zeros(2)
-    labels = "bias b", "weight w", "Three paths"
+    labels = tr("bias b"), tr("weight w"), tr("Three paths")
     valley = panels.bowl_panel((80, 30, 400, 290), bowl, start, labels)
     valley.still += mk.cross(valley, bowl.bottom)
-    clocks = [("samples seen", EPOCHS * m), ("updates", UPDATES)]
+    clocks = [(tr("samples seen"), EPOCHS * m), (tr("updates"), UPDATES)]
     charts = [
         panels.loss_panel((590, 30, 390, 290), *clock, bowl.floor, float(bowl.mse(start)))
         for clock in clocks
     ]
 
-    def draw(learning_rate: float, count_updates: bool) -> Scene:
-        rate, chart = positive(learning_rate, "learning_rate"), charts[count_updates]
-        unit, budget = clocks[count_updates]
+    def draw(learning_rate: float, count_updates: bool, axis: bool | None = None) -> Scene:
+        """`axis` is what the chart counts, if a pinned run was given the other budget."""
+        axis = count_updates if axis is None else axis
+        chart, (unit, budget) = charts[axis], clocks[count_updates]
         ticks = panels.frames(budget)
         marks: dict[Panel, list[Mark]] = {valley: [], chart: []}
         results = []
-        for lane, size in enumerate((1, max(min(10, m // 2), 2), m)):
-            stepper = Stepper(data.X, data.y, bowl, start, size, whole_number(seed, "seed", 0))
-            stepper.advance(-(-UPDATES // stepper.per_epoch) if count_updates else EPOCHS, rate, 0)
+        for lane, size in enumerate(sorted({1, max(min(10, m // 2), 2), m})):
+            stepper = Stepper(data.X, data.y, bowl, start, size, seed)
+            epochs = -(-UPDATES // stepper.per_epoch) if count_updates else EPOCHS
+            stepper.advance(epochs, learning_rate, 0)
             steps, path, losses = stepper.trail()
             seen = steps // stepper.per_epoch * m + steps % stepper.per_epoch * size
-            clock = steps if count_updates else seen
-            reached = np.searchsorted(clock, ticks, side="right") - 1
-            last = reached[-1]
-            name, colour = palette.method(size, m)
-            points = mk.xy(clock, losses)
-            marks[valley] += mk.route(path[: last + 1], reached, colour, beads=size == m)
+            reached = np.searchsorted(steps if count_updates else seen, ticks, side="right") - 1
+            last, colour = reached[-1], palette.method(size, m)[1]
+            name, points = tr(NAMES[colour]), mk.xy(steps if axis else seen, losses)
+            trace = panels.until_gone(valley, path[: last + 1])
+            marks[valley] += mk.route(trace, reached, colour, beads=size == m)
             marks[chart] += mk.route(points[: last + 1], reached, colour, beads=False)
             corner = chart.xlim[1], chart.ylim[1]
             key = f"{name}, B = {size}"
             marks[chart].append(mk.label(chart, key, corner, colour, (-1, 66 - 19 * lane)))
-            cost = f"{seen[last]:,} samples" if count_updates else f"{last:,} updates"
-            lost = losses[last] > 100 * losses[0]
-            results.append(
-                f"{name}, " + ("diverged" if lost else f"{cost}, MSE {losses[last]:.3g}")
-            )
-        caption = f"α = {rate:g}, {budget:,} {unit} each: {'; '.join(results)}."
+            if last == stepper.step:
+                verdict = judge(stepper, learning_rate)
+            else:  # the budget ran out within an epoch
+                verdict = judge_losses(losses[: last + 1], bowl.floor)
+            if verdict.kind in ("diverges", "unstable"):
+                result = tr("{name}: {verdict}.", name=name, verdict=verdict.brief)
+            elif count_updates:
+                result = tr(
+                    "{name}: MSE {mse:.3g} after {count:,} samples.",
+                    name=name,
+                    mse=losses[last],
+                    count=seen[last],
+                )
+            else:
+                result = tr(
+                    "{name}: MSE {mse:.3g} after {count:,} updates.",
+                    name=name,
+                    mse=losses[last],
+                    count=last,
+                )
+            results.append(result)
+        if count_updates:
+            settings = tr("α = {rate:g}, {count:,} updates each", rate=learning_rate, count=budget)
+        else:
+            settings = tr("α = {rate:g}, {count:,} samples each", rate=learning_rate, count=budget)
         readouts = [f"{unit}: {tick:,}" for tick in ticks.tolist()]
-        return Scene(marks, "A race", caption, 370, readouts, settings=f"α = {rate:g}")
+        caption = sentences(f"{settings}.", *results)
+        return Scene(marks, tr("A race"), caption, 370, readouts, settings=settings)
+
+    def draw_pinned(pinned: Values, present: Values) -> Scene:
+        return draw(**pinned, axis=present["count_updates"])
 
     controls: dict[str, Control] = {
         "learning_rate": rate_slider(rounded(bowl.limit / 20), bowl.limit / 500, bowl.limit),
-        "count_updates": Switch("count updates, not samples"),
+        "count_updates": Switch(tr("count updates, not samples")),
     }
-    return Description(draw, controls)
+    return Description(draw, controls, draw_pinned=draw_pinned)

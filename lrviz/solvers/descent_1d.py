@@ -119,9 +119,28 @@ class Roll:
         reach = max(1e-6 * size, min(100 * self.tol * self.settled, 0.01 * size))
         if not self.escaped and self.near_minimum(reach):
             return "converged"
-        late = len(losses) - len(losses) // 10 - 1
-        growing = late and losses[late:].max() > losses[:late].max() + 1e-9 * abs(losses[0])
+        # A record high is luck in a run that is merely wild, unless each late swing is higher too.
+        late, last = len(losses) - len(losses) // 10 - 1, losses[-12:]
+        record = late and losses[late:].max() > losses[:late].max() + 1e-7 * np.ptp(losses)
+        growing = record and (last[2:] > last[:-2]).all()
         return "diverged" if self.escaped or growing else "stopped"
+
+    def kind(self, reach: float) -> str:
+        """What a short run looks like, if ending within `reach` of a minimum is arriving."""
+        moves = np.diff(self.path)
+        if self.undefined:
+            return "undefined"
+        if self.status == "diverged":
+            return "falls" if self.always_fell and len(moves) > 2 else "diverges"
+        if value_at(self.slope, self.start) == 0:
+            return "stays"
+        felt = np.sign(moves[np.abs(moves) > 1e-8 * np.abs(moves).max()])
+        turned, reach = bool((felt != felt[:1]).any()), min(reach, 0.02 * np.ptp(self.path))
+        if len(felt) == len(moves) and abs(moves[-2:].sum()) < 1e-12 * abs(moves[-1]):
+            return "bounces"
+        if abs(moves[-1]) <= 2 * reach and self.near_minimum(reach):
+            return "one step" if len(felt) == 1 else "zigzags" if turned else "arrived"
+        return "swings" if turned else "stalls" if 0 < len(felt) < len(moves) else "slow"
 
     @property
     def always_fell(self) -> bool:

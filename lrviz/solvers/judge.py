@@ -153,7 +153,7 @@ def judge(stepper: Stepper, rate: float, decay: float = 0.0) -> Verdict:
         verdict = replace(verdict, kind="bounces", status="stopped")
     elif not noisy and (verdict.kind == "unstable" or verdict.level > losses[0] * (1 + 1e-9)):
         verdict = replace(verdict, kind="thrown", status="stopped")  # under the limit, it returns
-    elif decay and verdict.kind == "unstable" and verdict.level < losses[len(losses) // 2]:
+    elif decay and verdict.kind == "unstable" and verdict.level < verdict.peak / 10:
         verdict = replace(verdict, kind="thrown")
 
     if verdict.kind in ("diverges", "bounces", "thrown", "unstable", "leaps", "recovered"):

@@ -17,10 +17,6 @@ LEFT, MIDDLE, RIGHT = ((left, 30, 255, 255) for left in (66, 400, 734))
 Box = tuple[float, float, float, float]
 
 
-def equation(b: float, w: float) -> str:
-    return f"ŷ = {w:.2f}x {'-' if b < 0 else '+'} {abs(b):.2f}".replace("-", "−")
-
-
 def bowl_panel(box: Box, bowl: Bowl, start: Array, labels: tuple[str, str, str]) -> Panel:
     """Contours, framed to hold the start, the minimum, and room to overshoot it."""
     gap = start - bowl.bottom
@@ -65,10 +61,10 @@ def loss_panel(box: Box, xlabel: str, end: float, floor: float, first: float) ->
     first = first or 1.0
     low = max(floor, 1e-6 * first)
     limits = low / (5 * first / low) ** 0.11, 5 * first
-    panel = Panel(box, (-0.03 * end, 1.03 * end), limits, xlabel, "MSE", "Loss", ylog=True)
+    panel = Panel(box, (-0.03 * end, 1.03 * end), limits, xlabel, tr("MSE"), tr("Loss"), ylog=True)
     if low == floor:
-        panel.still.append(mk.line(mk.xy(panel.xlim, floor), INK, 1, dashed=True))
-        panel.still.append(mk.label(panel, "lowest possible", [0, floor], INK, (2, 11), 13))
+        panel.still.append(mk.line(mk.xy(panel.xlim, floor), DATA, 1))
+        panel.still.append(mk.label(panel, tr("lowest possible"), [0, floor], INK, (2, 11), 13))
     return panel
 
 
@@ -76,14 +72,20 @@ def parameter_handle(
     panel: Panel, at: ArrayLike, colour: str, move: Callable[[float, float], dict[str, Any]]
 ) -> Handle:
     """Kept inside the panel, so that it can be dragged back from wherever code has put it."""
-    return Handle("the parameters", panel, panel.locate(panel.place(at)), colour, move)
+    return Handle(tr("the parameters"), panel, panel.locate(panel.place(at)), colour, move)
 
 
 def rate_gauge(top: float, low: float, limit: float, notes: tuple[str, str]) -> Panel:
     """A strip that names what each learning rate does. `notes` label limit/2 and the limit."""
-    panel = Panel((66, top, 923, 48), (low / 1.06, 2.65 * limit), (0, 48), xlog=True, axes="")
+    panel = Panel(
+        (66, top, 923, 48), (low / 1.06, 2.65 * limit), (0, 48), xlog=True, axes="", optional=True
+    )
     edges = [low, limit / 2, limit, 2.5 * limit]
-    regimes = ("creeps in from one side", BOWL), ("zigzags in", GRADIENT), ("diverges", ERROR)
+    regimes = (
+        (tr("creeps in from one side"), BOWL),
+        (tr("zigzags in"), GRADIENT),
+        (tr("diverges"), ERROR),
+    )
     for (name, colour), start, end in zip(regimes, edges, edges[1:], strict=False):
         panel.still.append(mk.fill(mk.boxes(start, end, 20, 42), colour, 0.3))
         panel.still.append(mk.label(panel, name, [np.sqrt(start * end), 31], size=14))
@@ -127,40 +129,14 @@ def until_gone(panel: Panel, path: Array) -> Array:
     return shown
 
 
-def their_path(step: Callable[[Array], Any], start: Array, steps: int) -> tuple[Array, str]:
-    """Follow a student's step function as far as it will go, and say why it went no further."""
-    path = [start]
-    try:
-        with np.errstate(all="ignore"):
-            while len(path) <= steps and np.abs(path[-1]).max() < 1e12:
-                after = step(path[-1].copy())
-                if after is ...:
-                    return np.array(path), "Your step is not attempted yet."
-                if after is None:
-                    return np.array(path), "Your step returns nothing."
-                after = np.asarray(after, float).reshape(start.shape)
-                if not np.abs(after).max() < 1e100:
-                    break
-                path.append(after)
-    except Exception as error:  # any slip of theirs belongs in the caption, not in a traceback
-        return np.array(path), f"Your step failed with {type(error).__name__}: {error}."
-    return np.array(path), ""
-
-
-def compare(theirs: Array, right: Array, losses: Array) -> str:
-    shared = min(len(theirs), len(right))
-    if shared > 1 and np.allclose(theirs[:shared], right[:shared], rtol=1e-6, atol=1e-9):
-        return "Your step (dashed) follows the right path exactly."
-    if losses[-1] > losses[0]:
-        return "Your step (dashed) leaves the right path and climbs: its loss ends higher."
-    return "Your step (dashed) does not follow the right path."
-
-
 def one_feature(x: ArrayLike, y: ArrayLike) -> Data:
     data = dataset(x, y)
     if data.X.shape[1] != 1 or not 2 <= len(data.y) <= 2000:
         raise ValueError(
-            f"This figure takes one feature and 2 to 2,000 rows, but x has shape {data.X.shape}. "
-            "lrviz.explore.descent takes more."
+            tr(
+                "This figure takes one feature and 2 to 2,000 rows, but x has shape {shape}. "
+                "lrviz.explore.descent takes more.",
+                shape=data.X.shape,
+            )
         )
     return data

@@ -8,19 +8,26 @@ import numpy as np
 
 from lrviz.figures.shared import panels
 from lrviz.figures.shared.controls import rounded
+from lrviz.figures.shared.student_step import overlay
 from lrviz.pictures import marks as mk
 from lrviz.pictures import palette
-from lrviz.pictures.palette import DATA, ERROR, INK
+from lrviz.pictures.palette import DATA, INK
 from lrviz.pictures.scene import Mark, Panel, Scene
 from lrviz.solvers.bowl import Bowl
 from lrviz.solvers.exact import solve
-from lrviz.solvers.inputs import Array, Data, Indices, positive, whole_number
-from lrviz.solvers.judge import judge
+from lrviz.solvers.inputs import Array, Data, Indices
+from lrviz.solvers.judge import judge, round_down
 from lrviz.solvers.rows import some_rows
 from lrviz.solvers.stepper import Stepper
 from lrviz.solvers.steps import batches_of
+from lrviz.translation import tr, translatable
 
 DECAY = 1.0  # with the switch on, the rate in epoch e is α / (1 + e)
+HEADINGS = {
+    palette.BATCH: translatable("Batch descent, {settings}: {story}"),
+    palette.MINI_BATCH: translatable("Mini-batch descent, {settings}: {story}"),
+    palette.STOCHASTIC: translatable("Stochastic descent, {settings}: {story}"),
+}
 
 
 @dataclass
@@ -31,12 +38,12 @@ class ThreePanels:
     start: Array
     epochs: int
     seed: int
-    unit: str = "epoch"
+    batch_only: bool = False  # then an epoch is a step, and there is no B to speak of
 
     def __post_init__(self) -> None:
         X, y = self.data.X, self.data.y
         self.m, self.flat = len(y), X.shape[1] == 1
-        self.bowl = solve(X, y).bowl()
+        self.bowl = solve(X, y, rounding=self.data.rounding).bowl()
         self.held_bowl = self.held_out and solve(self.held_out.X, self.held_out.y).bowl()
         self.rows, note = some_rows(self.m, 1000 if self.flat else 150)
         if self.flat:
@@ -44,59 +51,97 @@ class ThreePanels:
         else:
             self._set_plane_panels(note)
         self.valley.still += mk.cross(self.valley, self.project(self.bowl.bottom))
-        floor, first = self.bowl.floor, float(self.bowl.mse(self.start))
-        self.loss = panels.loss_panel(panels.RIGHT, self.unit, self.epochs, floor, first)
+        self.loss = self._loss_panel(self.epochs)
+
+    def _loss_panel(self, epochs: int) -> Panel:
+        unit, first = tr("step") if self.batch_only else tr("epoch"), self.bowl.mse(self.start)
+        return panels.loss_panel(panels.RIGHT, unit, epochs, self.bowl.floor, float(first))
 
     def _set_line_panels(self, note: str) -> None:
         x, y = self.data.X[self.rows, 0], self.data.y[self.rows]
         b, w = self.start
         limits = mk.padded(x), mk.padded([*y, b + w * x.mean()], 0.12)
         names = self.data.names[0], self.target
-        self.model = Panel(panels.LEFT, *limits, *names, note or "Data and line")
+        self.model = Panel(panels.LEFT, *limits, *names, note or tr("Data and line"))
         many = len(x) > 30
         self.model.still.append(mk.dots(mk.xy(x, y), DATA, 5 if many else 11, alpha=1 - 0.4 * many))
-        labels = "bias b", "weight w", "Path on the contours"
+        labels = tr("bias b"), tr("weight w"), tr("Path on the contours")
         self.valley = panels.bowl_panel(panels.MIDDLE, self.bowl, self.start, labels)
 
     def _set_plane_panels(self, note: str) -> None:
         y = self.data.y[self.rows]
         limits = mk.padded(y, 0.2)
-        names = f"actual {self.target}", "predicted"
-        self.model = Panel(panels.LEFT, limits, limits, *names, note or "Predictions")
-        self.model.still.append(mk.line(mk.xy(limits, limits), INK, 1, dashed=True))
+        names = tr("actual {target}", target=self.target), tr("predicted")
+        self.model = Panel(panels.LEFT, limits, limits, *names, note or tr("Predictions"))
+        self.model.still += [
+            mk.line(mk.xy(limits, limits), DATA, 1),
+            mk.label(self.model, tr("perfect"), [limits[1]] * 2, INK, (-26, 10), 13),
+        ]
         curvatures, directions = self.bowl.principal
         chosen = [max(self.bowl.rank - 1, 1), 0]
         # Each direction's sign is arbitrary; fixing it gives every machine the same picture.
         plane = directions[chosen]
         self._plane = plane * np.where(plane @ (self.start - self.bowl.bottom) > 0, -1, 1)[:, None]
         cut = Bowl(np.diag(np.sqrt(curvatures[chosen])), np.zeros(2), self.bowl.floor, rank=2)
-        labels = "flattest direction", "steepest direction", "Slice through the minimum"
+        labels = tr("flattest direction"), tr("steepest direction"), tr("Slice through the minimum")
         self.valley = panels.bowl_panel(panels.MIDDLE, cut, self.project(self.start), labels)
-        words = f"path's shadow in 2 of {len(self.start)} dimensions"
+        words = tr("path's shadow in 2 of {count} dimensions", count=len(self.start))
         corner = self.valley.xlim[0], self.valley.ylim[1]
         self.valley.still.append(mk.label(self.valley, words, corner, INK, (1, 10), 12))
 
     def project(self, path: Array) -> Array:
         return path if self.flat else (path - self.bowl.bottom) @ self._plane.T
 
-    def stepper(self, size: int, start: Array | None = None) -> Stepper:
-        theta = self.start if start is None else start
-        return Stepper(self.data.X, self.data.y, self.bowl, theta, min(size, self.m), self.seed)
+    def run(
+        self,
+        learning_rate: float,
+        batch_size: int,
+        start: Any = None,
+        decay: bool = False,
+        epochs: int | None = None,
+    ) -> Stepper:
+        theta = self.start if start is None else np.array(start, float)
+        stepper = Stepper(self.data.X, self.data.y, self.bowl, theta, batch_size, self.seed)
+        stepper.advance(self.epochs if epochs is None else epochs, learning_rate, DECAY * decay)
+        return stepper
 
     def good_rate(self, size: int) -> float:
         """A rate for batches of this size that makes a telling first picture."""
-        safe = self.stepper(size).safe_rate()
+        bowl, safe = self.bowl, self.run(0, size, epochs=0).safe_rate()
         if self.flat:
-            return rounded(min(safe, self.bowl.limit / (20 if size == 1 else 12)), 1)
+            return round_down(min(safe, 1.04 * bowl.limit / (20 if size == 1 else 12)), 1)
+        # Enough to cross the flattest direction, unless the noise or the steepest forbids it.
+        enough = 5 * size / (bowl.flattest * self.m * self.epochs)
+        rate = min(enough, 0.1 * size / bowl.principal[0].sum(), 0.4 * bowl.limit)
+        # Batches often bear more than the rate that is sure to be safe. SGD takes too long to try.
+        while size > 1 and rate > 2 * safe:
+            if not judge(self.run(rate := round_down(rate, 1), size), rate).safe_rate:
+                return rate
+            rate /= 2
+        return round_down(min(rate, 1.5 * safe), 1)
 
-        def typical_loss(rate: float) -> float:
-            stepper = self.stepper(size)
-            stepper.advance(self.epochs, rate, 0)
-            losses = stepper.trail()[2]
-            return float(losses[len(losses) // 2 :].mean())
-
-        trials = [rounded(safe * times, 1) for times in (0.03, 0.1, 0.3, 1, 3, 10)]
-        return min(trials, key=typical_loss)
+    def named_rates(self) -> dict[str, float]:
+        """Rates for batch descent. One is left out if this run cannot show what it is named for."""
+        bowl, (curvatures, directions) = self.bowl, self.bowl.principal
+        # A swing grows by 2α/limit − 1 at each step, and must have lifted the loss by the end.
+        swing = curvatures[0] * (directions[0] @ (self.start - bowl.bottom)) ** 2
+        growth = (6 * bowl.mse(self.start) / swing) ** (0.5 / self.epochs) if swing > 1e-250 else 1
+        wild = max(1.06, 1.05 * (1 + min(growth, 20)) / 2)
+        rates = {}
+        for name, share in (
+            (translatable("too small"), min(0.02, 5 / self.epochs)),
+            (translatable("zigzag"), 0.89),
+            (translatable("diverges"), wild),
+        ):
+            rate = rounded(share * bowl.limit)
+            verdict = judge(self.run(rate, self.m), rate)
+            shown = {
+                "too small": verdict.kind in ("slow", "ravine"),
+                "zigzag": verdict.zigzags,
+                "diverges": verdict.level > bowl.mse(self.start),
+            }
+            rates |= {name: rate} if shown[name] else {}
+        return rates
 
     def draw(
         self,
@@ -104,65 +149,65 @@ class ThreePanels:
         batch_size: int,
         start: Any = None,
         decay: bool = False,
+        epochs: int | None = None,
         step: Callable[..., Any] | None = None,
+        axes: "ThreePanels | None" = None,
     ) -> Scene:
-        rate = positive(learning_rate, "learning_rate")
-        theta = self.start if start is None else np.array(start, float)
-        stepper = self.stepper(whole_number(batch_size, "batch_size"), theta)
-        stepper.advance(self.epochs, rate, DECAY * decay)
+        """With `axes`, the path is projected as that figure's is, to be pinned there."""
+        stepper = self.run(learning_rate, batch_size, start, decay, epochs)
+        chart = self.loss if epochs in (None, self.epochs) else self._loss_panel(epochs or 1)
         steps, path, losses = stepper.trail()
         visited = panels.frames(len(path) - 1, 200 if self.flat else 100)
         kept = panels.outline(losses, visited)
         reached, times = np.searchsorted(kept, visited), steps[kept] / stepper.per_epoch
-        trace = panels.until_gone(self.valley, self.project(path[kept]))
-        name, colour = palette.method(stepper.size, self.m)
+        trace = panels.until_gone((axes or self).valley, (axes or self).project(path[kept]))
+        colour, origin = palette.method(batch_size, self.m)[1], trace[0]
         marks = {
-            self.model: self._model_marks(path[visited], steps[visited], stepper.size, colour),
-            self.valley: mk.route(trace, reached, colour),
-            self.loss: mk.route(mk.xy(times, losses[kept]), reached, colour, beads=False),
+            self.model: self._model_marks(path[visited], steps[visited], stepper, colour),
+            self.valley: [
+                *mk.route(trace, reached, colour),
+                mk.dots(origin, colour, 8),
+                mk.label(self.valley, tr("start"), origin, INK, (0, 24)),
+            ],
+            chart: mk.route(mk.xy(times, losses[kept]), reached, colour, beads=False),
         }
-        origin = self.project(theta)
-        marks[self.valley] += [
-            mk.dots(origin, colour, 8),
-            mk.label(self.valley, "start", origin, INK, (0, 24)),
-        ]
-        readouts = [
-            f"step {t:,}:  MSE {loss:.4g}"
-            for t, loss in zip(steps[visited].tolist(), losses[visited].tolist(), strict=True)
-        ]
+        line, columns = tr("step {step:,}:  MSE {mse:.4g}"), [steps, losses, losses]
+        columns = [column[visited].tolist() for column in columns]
         if self.held_bowl:
             held = self.held_bowl.mse(path[kept])
-            marks[self.loss] += mk.rival(mk.xy(times, held), reached, INK)[:1]
-            right, top = self.loss.xlim[1], self.loss.ylim[1]
-            marks[self.loss] += [
-                mk.label(self.loss, "training", [right, top], colour, (-1, 28), 14),
-                mk.label(self.loss, "held-out (dashed)", [right, top], INK, (-1, 46), 14),
+            corner = chart.xlim[1], chart.ylim[1]
+            marks[chart] += [
+                mk.rival(mk.xy(times, held), reached, INK)[0],
+                mk.label(chart, tr("training"), corner, colour, (-1, 28), 14),
+                mk.label(chart, tr("held-out (dashed)"), corner, INK, (-1, 46), 14),
             ]
-            readouts = [
-                f"{a}, held-out {b:.4g}" for a, b in zip(readouts, held[reached], strict=True)
-            ]
+            line = tr("step {step:,}:  MSE {mse:.4g}, held-out {held:.4g}")
+            columns[2] = held[reached].tolist()
+        readouts = [line.format(step=t, mse=a, held=b) for t, a, b in zip(*columns, strict=True)]
 
-        settings = f"α = {rate:g}" + f", B = {stepper.size:,}" * (self.unit == "epoch")
-        story = judge(stepper, rate, DECAY * decay).caption
-        caption = f"{name.capitalize()} descent, {settings}: {story}"
-        if step is not None:
+        dials = f"α = {learning_rate:g}" + f", B = {batch_size:,}" * (not self.batch_only)
+        story = judge(stepper, learning_rate, DECAY * decay).caption
+        caption = tr(HEADINGS[colour], settings=dials, story=story)
+        if step:
             x, y = self.data.X[:, 0], self.data.y
-
-            def move(at: Array) -> Any:
-                after = step(x.copy(), y.copy(), at[1], at[0], rate)
-                return after if after is None or after is ... else after[::-1]
-
-            theirs, trouble = panels.their_path(move, theta, self.epochs)
-            heights = self.bowl.mse(theirs)
-            marks[self.valley] += mk.rival(theirs, visited, ERROR)
-            marks[self.loss] += mk.rival(mk.xy(np.arange(len(theirs)), heights), visited, ERROR)
-            caption = f"{settings}. {trouble or panels.compare(theirs, path, heights)}"
+            theirs, their_loss, story = overlay(  # students write (w, b), and θ is (b, w)
+                lambda w, b: step(x.copy(), y.copy(), w, b, learning_rate),
+                path[:, ::-1],
+                lambda rows: self.bowl.mse(rows[:, ::-1]),
+                visited,
+                lambda rows, _: rows[:, ::-1],
+            )
+            marks[self.valley] += theirs
+            marks[chart] += their_loss
+            caption = f"{dials}. {story}"
+        settings = [dials, *[tr("decay")] * decay]
+        if (path[0] != self.start).any():
+            settings.append(tr("from ({b:.4g}, {w:.4g})", b=path[0, 0], w=path[0, 1]))
         handle = panels.parameter_handle(self.valley, origin, colour, lambda *at: {"start": at})
-        return Scene(
-            marks, "Gradient descent", caption, 335, readouts, [handle] * self.flat, settings
-        )
+        title, handles = tr("Gradient descent"), [handle] * self.flat
+        return Scene(marks, title, caption, 335, readouts, handles, ", ".join(settings))
 
-    def _model_marks(self, thetas: Array, steps: Indices, size: int, colour: str) -> list[Mark]:
+    def _model_marks(self, thetas: Array, steps: Indices, run: Stepper, colour: str) -> list[Mark]:
         """The model in each frame, and for small batches the rows that made the latest step."""
         X, y, count = self.data.X[self.rows], self.data.y[self.rows], len(thetas)
         if not self.flat:
@@ -177,15 +222,10 @@ class ThreePanels:
             mk.line(mk.strokes(lines[early]), colour, 1, alpha=0.45, spans=traces, glide=False),
             mk.line(lines, colour, 3, spans=mk.one_at_a_time(count, 2)),
         ]
-        if size < self.m == len(y):
-            batches = batches_of(self.m, size, self.epochs, np.random.default_rng(self.seed))
+        if (size := run.size) < self.m == len(y):
+            batches = batches_of(self.m, size, run.epoch + 1, np.random.default_rng(self.seed))
             points = np.vstack([mk.xy(X[:, 0], y), [np.nan, np.nan]])
             lit = points[np.where(steps[:, None] > 0, batches[steps - 1], self.m)]
             spans, dot = mk.one_at_a_time(count, size), float(np.clip(16 / size**0.2, 6, 13))
             marks.append(mk.dots(lit, colour, dot, spans=spans, glide=False))
         return marks
-
-
-def named_rates(limit: float) -> dict[str, float]:
-    shares = {"too small": 0.02, "zigzag": 0.89, "diverges": 1.06}
-    return {name: rounded(share * limit) for name, share in shares.items()}
