@@ -6,13 +6,12 @@ from statistics import median, quantiles
 
 from endurance import endure
 from report import machine, number, ratio, table
-from stopwatch import HERE, SETUP, Stopwatch, start
+from stopwatch import HERE, SETUP, SLIDER, Stopwatch, start
 
-ROUNDS, MOVES = 4, 6
+ROUNDS, MOVES = 3, 4
 PEERS = {
-    "floor": "peers.floor()",
+    "round trip": "peers.round_trip()",
     "interact": "peers.with_interact()",
-    "ipympl": "peers.with_ipympl()",
     "bqplot": "peers.with_bqplot()",
     "interact, housing": "peers.housing_with_interact()",
 }
@@ -31,6 +30,10 @@ FIGURES = {
     "race": "explore.race(*noisy)",
     "scaling": "explore.scaling(*penguins)",
     "collinearity": "explore.collinearity()",
+    "bowl": "explore.bowl(*six)",
+    "overfit": "explore.overfit()",
+    "momentum": "explore.momentum()",
+    "wells": "explore.wells()",
     HOUSING: "f = explore.descent(*housing, standardize=True, clip=3); f.preset('SGD'); f",
 }
 
@@ -41,28 +44,27 @@ def responses(watch):
     for _ in range(ROUNDS):
         for index, name in enumerate(PEERS | FIGURES, 1):
             cell = watch.cell(index)
-            if (sliders := cell.locator(".noUi-handle")).count():
+            if (sliders := cell.locator(SLIDER)).count():
                 moves = 2 if name == "interact, housing" else MOVES
-                times[name, "key"] += watch.presses(sliders.first, moves)
-                times[name, "jump"] += watch.jumps(sliders.first, moves)
+                for how, found in watch.slider_moves(sliders.first, moves).items():
+                    times[name, how] += found
             if (handles := cell.locator(".lrviz-figure .handle, canvas.handle")).count():
-                times[name, "drag"] += watch.drags(handles.last, MOVES)
+                times[name, "ring"] += watch.drags(handles.last, MOVES)
             assert not (name.startswith("interact") and cell.locator("canvas").count())
     ms = {key: median(values) for key, values in times.items()}
 
     def row(name, how):
-        own, cells = ms[name, how], ["", "", "", ""]
+        own, cells = ms[name, how], ["", "", ""]
         if name == HOUSING:
             cells[0] = ratio(ms["interact, housing", how] / own, least=8)
-        elif name in FIGURES or name == "floor":
-            targets = {"interact": 8, "ipympl": 3, "bqplot": 0}
-            like = "key" if how == "key" else "jump"  # the peers have nothing to drag but a slider
-            cells = [ratio(ms[peer, like] / own, least) for peer, least in targets.items()]
-            cells.append(ratio(own / ms["floor", how], most=1.5))
+        elif name in FIGURES and how == "ring":
+            cells[2] = ratio(own / ms["round trip", how], most=1.5)
+        elif name in FIGURES:
+            cells[:2] = ratio(ms["interact", how] / own, 8), ratio(ms["bqplot", how] / own, 2)
         return name, how, number(own), number(quantiles(times[name, how], n=10)[-1]), *cells
 
     header = ["figure", "input", "median ms", "90th percentile", "faster than interact (≥ 8x)"]
-    header += ["than ipympl (≥ 3x)", "than bqplot", "of the floor (≤ 1.5x)"]
+    header += ["than bqplot (≥ 2x)", "of a round trip (≤ 1.5x)"]
     table("From input to the next painted frame", header, (row(*key) for key in ms))
 
 
@@ -89,8 +91,11 @@ def main():
     only.add_argument("--endurance", action="store_true", help="look for leaks instead")
     only.add_argument("--figures", action="store_true", help="time only the figures")
     only.add_argument("--lessons", action="store_true", help="time only Run All")
+    parser.add_argument("names", nargs="*", help="the figures to time; all by default")
     options = parser.parse_args()
-    machine("jupyterlab", "ipywidgets", "matplotlib", "ipympl", "bqplot")
+    for name in FIGURES.keys() - (options.names or FIGURES):
+        del FIGURES[name]
+    machine("jupyterlab", "ipywidgets", "matplotlib", "bqplot")
     with start() as lab:
         print(f"Chromium {lab.browser.version}, headless")
         if options.endurance:

@@ -3,12 +3,16 @@
 from statistics import median
 
 from report import number, table
-from stopwatch import SETUP, Stopwatch
+from stopwatch import SETUP, SLIDER, Stopwatch
 
 MOVES, RUNS = 2000, 50
 HEADER = "after", "kernel RSS, MB", "live widgets", "page heap, MB", "DOM nodes", "response, ms"
 # psutil comes with ipykernel.
-KERNEL = "psutil.Process().memory_info().rss, len(ipywidgets.widgets.widget._instances)"
+KERNEL = "psutil.Process().memory_info().rss, live"
+COUNT = """
+import gc, ipywidgets, psutil
+live = sum(bool(x.comm) for x in gc.get_objects() if issubclass(type(x), ipywidgets.Widget))
+"""
 
 
 def endure(lab):
@@ -19,11 +23,11 @@ def endure(lab):
 
 def stages(notebook):
     page, watch = notebook.page, Stopwatch(notebook)
-    tools, slider = page.context.new_cdp_session(page), page.locator(".noUi-handle").first
+    tools, slider = page.context.new_cdp_session(page), page.locator(SLIDER).first
 
     def state(name):
         response = median(watch.presses(slider, 40))
-        rss, widgets = notebook.python(f"({KERNEL})", setup="import ipywidgets, psutil")
+        rss, widgets = notebook.python(f"({KERNEL})", setup=COUNT)
         tools.send("HeapProfiler.collectGarbage")
         heap = tools.send("Runtime.getHeapUsage")
         size = heap["usedSize"] + heap.get("backingStorageSize", 0)

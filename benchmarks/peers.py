@@ -110,18 +110,6 @@ def _driven(picture, update):
     return widgets.VBox([picture, slider])
 
 
-def with_ipympl():
-    # Without pyplot, whose one backend `interact` needs in the same notebook.
-    from ipympl.backend_nbagg import Canvas, FigureManager
-
-    plt.switch_backend("inline")  # that import has just taken pyplot over
-    figure = Figure(SIZE, dpi=100)
-    canvas, update = Canvas(figure), three_panels(figure)
-    FigureManager(canvas, 0)
-    canvas.header_visible = canvas.footer_visible = canvas.toolbar_visible = False
-    return _driven(canvas, lambda *run: (update(*run), canvas.draw_idle()))
-
-
 def with_bqplot():
     import bqplot as bq
 
@@ -174,7 +162,7 @@ class OneLine(anywidget.AnyWidget):
     pointer = traitlets.Float().tag(sync=True, echo_update=False)
 
 
-def floor():
+def round_trip():
     """The least that any figure computed in the kernel must do."""
     picture, slider = OneLine(), rate_slider()
     slider.observe(lambda change: setattr(picture, "height", 360 * change["new"]), "value")

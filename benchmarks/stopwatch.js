@@ -14,7 +14,7 @@
     });
   }
 
-  for (const type of ["keydown", "pointermove"]) {
+  for (const type of ["keydown", "pointerdown", "pointermove"]) {
     addEventListener(type, (event) => ((began = event.timeStamp), (painted = 0)), true);
   }
   // A canvas (lrviz, ipympl, the floor), a new image (interact), or an SVG path (bqplot).

@@ -8,7 +8,7 @@ HERE = Path(__file__).resolve().parent
 sys.path.append(str(HERE.parent / "tests"))
 from lab import start  # noqa: E402
 
-__all__ = ["SETUP", "Stopwatch", "start"]
+__all__ = ["SETUP", "SLIDER", "Stopwatch", "start"]
 
 SETUP = f"""
 import sys
@@ -18,6 +18,8 @@ six, noisy, housing = datasets.six_points(), datasets.noisy_line(), datasets.cal
 birds = datasets.penguins().dropna()
 penguins = birds[["flipper_length_mm", "bill_depth_mm"]], birds["body_mass_g"]
 """
+PAUSE = 200  # milliseconds between reaching a slider and moving it
+SLIDER = ".noUi-target, .slider [type=range]"
 
 
 class Stopwatch:
@@ -31,35 +33,54 @@ class Stopwatch:
         self.page.wait_for_timeout(150)
         return cell
 
-    def presses(self, slider, count):
-        """Milliseconds for each of `count` presses: a few notches one way, and then back."""
-        slider.focus()
-        keys = "ArrowLeft", "ArrowRight"
-        if float(slider.get_attribute("aria-valuenow")) == 0:
-            keys = keys[::-1]
-        way = min(count // 2 + 1, 4)
-        return self._time(lambda i: self.page.keyboard.press(keys[i // way % 2]), count)
+    def slider_moves(self, track, count):
+        """Milliseconds for each way of moving a slider, by a hand that has only just reached it."""
+        box, times = track.bounding_box(), {"first key": [], "click": [], "fast drag": []}
+        thumb = track.locator(".noUi-handle")
+        thumb = thumb if thumb.count() else track
+        mouse, y = self.page.mouse, box["y"] + box["height"] / 2
 
-    def jumps(self, slider, count):
-        """The same for a quick hand on the mouse, which skips notches."""
-        return self.drags(slider, count, (-150 if slider.bounding_box()["x"] > 400 else 150, 0))
+        def spot(turn):
+            """Somewhere on the track, at alternate ends so that it is a real move."""
+            return box["x"] + box["width"] * (random.uniform(0.1, 0.4) + 0.5 * (turn % 2))
 
-    def drags(self, handle, count, by=(12, 12)):
-        handle.hover()
-        box = handle.bounding_box()
-        x, y = box["x"] + box["width"] / 2, box["y"] + box["height"] / 2
-        self.page.mouse.down()
-        times = self._time(
-            lambda i: self.page.mouse.move(x + by[0] * (~i % 2), y + by[1] * (~i % 2)), count
-        )
-        self.page.mouse.up()
+        for turn in range(count):
+            self._arrive(lambda turn=turn: mouse.move(spot(turn), y))
+            times["click"].append(self._time(lambda: (mouse.down(), mouse.up())))
+            self._arrive(thumb.focus)
+            times["first key"].append(self._time(lambda: self.page.keyboard.press("ArrowLeft")))
+        self._arrive(lambda: thumb.hover() if thumb is not track else mouse.move(spot(1), y))
+        mouse.down()
+        for turn in range(count):
+            times["fast drag"].append(self._time(lambda turn=turn: mouse.move(spot(turn), y)))
+        mouse.up()
         return times
 
-    def _time(self, act, count):
-        times = []
-        for i in range(count + 2):
-            # Or every input would land at the same moment of a frame.
-            self.page.wait_for_timeout(random.uniform(0, 17))
-            act(i)
-            times.append(self.page.evaluate("response()"))
+    def presses(self, slider, count):
+        slider.focus()
+        keys = ("ArrowLeft", "ArrowRight") * count
+        return [self._time(lambda key=key: self.page.keyboard.press(key)) for key in keys[:count]]
+
+    def drags(self, handle, count):
+        handle.hover()
+        box, mouse = handle.bounding_box(), self.page.mouse
+        x, y = box["x"] + box["width"] / 2, box["y"] + box["height"] / 2
+        mouse.down()
+        offsets = (-14 * (~turn % 2) for turn in range(count + 2))
+        times = [self._time(lambda by=by: mouse.move(x + by, y - by)) for by in offsets]
+        mouse.up()
         return times[2:]  # the first two bear the cost of scrolling and focusing
+
+    def _arrive(self, reach):
+        """Leave, so that a figure forgets the scenes that it was sent, and come back."""
+        self.page.mouse.move(0, 0)
+        self.page.evaluate("document.activeElement.blur()")
+        self.page.wait_for_timeout(60)
+        reach()
+        self.page.wait_for_timeout(PAUSE)
+
+    def _time(self, act):
+        # Or every input would land at the same moment of a frame.
+        self.page.wait_for_timeout(random.uniform(0, 17))
+        act()
+        return self.page.evaluate("response()")

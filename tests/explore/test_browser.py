@@ -308,7 +308,7 @@ def test_panels_stack_in_a_narrow_window(notebook, ball, width):
 
 
 def test_running_a_cell_again_leaves_nothing_behind(notebook):
-    count = "len(ipywidgets.widgets.widget._instances)"
+    count = "len(ipywidgets.Widget.get_manager_state()['state'])"
     before = notebook.python(count)
     for _ in range(3):
         notebook.run(1)

@@ -23,7 +23,7 @@ function arrange({ panels, height }, pixels) {
   }
   const outer = ({ box, margins }) => margins[0] + box[2] + margins[2];
   const needed = Math.max(...panels.filter((panel) => !panel.optional).map(outer));
-  const width = Math.max(pixels / 0.88, Math.min(needed, 480));
+  const width = Math.max(pixels / 0.8, Math.min(needed, 480));
   let row = [], x = 0, y = 0, tallest = 0;
   function endRow() {
     for (const tile of row) tile.x += (width - x) / 2;

@@ -47,7 +47,7 @@ function mountFigure(host, opening, ask, patience) {
   let queue = [], sent = null, edits = 0, shownEdits = 0, asleep = false, timer, unsure = false;
 
   const sliders = document.createElement("div"), views = {};
-  Object.assign(buttons.insertAdjacentElement("beforebegin", sliders), { className: "row" });
+  Object.assign(buttons.insertAdjacentElement("beforebegin", sliders), { className: "row sliders" });
   const own = document.createElement("span");
   buttons.prepend(Object.assign(own, { className: "own" }));
   const button = (textContent, onclick) => element(own, "button", { textContent, onclick });
@@ -80,6 +80,7 @@ function mountFigure(host, opening, ask, patience) {
 
   function show(page) {
     shown = page;
+    if (shownEdits >= edits) stage.classList.remove("waiting");
     picture.show(page.scene);
   }
 
@@ -87,7 +88,10 @@ function mountFigure(host, opening, ask, patience) {
     const settled = ![...(sent?.actions ?? []), ...queue].some(([kind]) => kind !== "set");
     const at = withValue(wanted, name, value), page = settled && ready.get(JSON.stringify(at));
     if (!unchecked) showControls(at);
-    if (page?.scene) [shownEdits] = [edits + 1, show(page)];
+    if (page?.scene) {
+      shownEdits = edits + 1;
+      show(page);
+    }
     act(unchecked ? "type" : "set", name, value);
   }
 
@@ -105,7 +109,8 @@ function mountFigure(host, opening, ask, patience) {
   function missing() {
     if (!aimed || asleep) return [];
     const { name, order } = aimed, others = JSON.stringify(withValue(wanted, name, null));
-    if (others !== filed) [filed] = [others, ready.clear()];
+    if (others !== filed) ready.clear();
+    filed = others;
     return order().filter((stop) => !ready.has(JSON.stringify(withValue(wanted, name, stop))));
   }
 
@@ -118,8 +123,10 @@ function mountFigure(host, opening, ask, patience) {
     if (stops.length) request.ahead = [aimed.name, stops.slice(0, 32)];
     [sent, queue, unsure] = [request, [], false];
     if (patience) timer = setTimeout(sleep, patience);
-    const reply = await ask(request);
-    if (sent !== request || signal.aborted) return void (asleep && check());
+    const reply = await ask(request).catch(() => null);
+    if (signal.aborted) return;
+    if (!reply) return sleep();
+    if (sent !== request) return check(); // it was given up on, but Python is there after all
     clearTimeout(timer);
     sent = null;
     accept(unpack(reply), editsSent, backdrop);
@@ -131,7 +138,8 @@ function mountFigure(host, opening, ask, patience) {
     for (const page of [reply, ...reply.ahead]) if (page.scene) page.scene.backdrop ??= backdrop;
     for (const page of reply.ahead) ready.set(JSON.stringify(page.at), page);
     if (reply.scene && editsSent >= shownEdits) {
-      [shownEdits] = [editsSent, show({ at: reply.at, scene: reply.scene })];
+      shownEdits = editsSent;
+      show({ at: reply.at, scene: reply.scene });
     }
     if (editsSent === edits) {
       showControls(reply.at);
@@ -153,10 +161,15 @@ function mountFigure(host, opening, ask, patience) {
     }
   }
 
+  function forget() {
+    aimed = undefined;
+    ready.clear();
+  }
+
   function sleep() {
     clearTimeout(timer);
     [sent, queue, shownEdits] = [null, [], edits];
-    ready.clear();
+    forget();
     showControls(shown.at); // never a number beside a picture of another
     stage.classList.remove("waiting");
     setAsleep(true);
@@ -176,12 +189,15 @@ function mountFigure(host, opening, ask, patience) {
 
   figure.onpointerenter = () => aimed || Object.values(views)[0]?.aim?.();
   stage.onpointerdown = () => (aimed = undefined); // a drag would outdate whatever was fetched
-  figure.onpointerleave = () => figure.matches(":focus-within") || (aimed = undefined);
+  figure.onpointerleave = () => figure.matches(":focus-within") || forget();
+  figure.addEventListener("focusout", ({ relatedTarget }) => {
+    if (!figure.matches(":hover") && !figure.contains(relatedTarget)) forget();
+  });
   accept(first, 0);
 
   function unmount() {
     clearTimeout(timer);
-    ready.clear();
+    forget();
     picture.unmount();
     shown = undefined;
   }

@@ -144,9 +144,10 @@ function mountPicture(host, words, onDrag) {
     time = request ? progress * last : Math.round(progress * last);
     bar.hidden = !scene.readouts.length;
     canvas.ariaLabel = scene.title;
-    if (scene.backdrop.id !== before) refit();
-    else (placeHandles(), draw());
     complain("");
+    if (scene.backdrop.id !== before) return refit();
+    placeHandles();
+    draw();
   }
 
   function complain(error) {
