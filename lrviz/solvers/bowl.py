@@ -22,8 +22,8 @@ class Bowl:
 
     def excess(self, theta: Array) -> Array:
         """How far the MSE is above its minimum, for one θ or for each row of a path."""
-        gap = (theta - self.bottom) @ self.root.T
-        return np.asarray(np.einsum("...i,...i->...", gap, gap))
+        gap = self.root @ (theta - self.bottom).reshape(-1, len(self.bottom)).T
+        return np.asarray(np.einsum("ij,ij->j", gap, gap).reshape(np.shape(theta)[:-1]))
 
     def mse(self, theta: Array) -> Array:
         return self.floor + self.excess(theta)

@@ -11,7 +11,7 @@ from lrviz.solvers.inputs import Array, Indices
 from lrviz.solvers.steps import batches_of, take_steps
 
 MOST_ROWS, MOST_NUMBERS = 1_000_000, 20_000_000  # in a path; a longer one is thinned
-PIECE = 160_000  # numbers handled at a time, few enough to stay in the processor's cache
+PIECE = 240_000  # numbers handled at a time: fewer means more Python, more overflows the cache
 HOPELESS = (
     1e30  # a loss this many times the starting one is not coming back, unless the rate decays
 )

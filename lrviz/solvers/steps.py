@@ -6,6 +6,7 @@ So a batch times [θ, −1] is its residuals, and a step is a linear map of the 
 
 import math
 from collections.abc import Callable, Iterator
+from itertools import accumulate
 
 import numpy as np
 
@@ -18,9 +19,8 @@ MOST_WORK = 3000  # multiplications that take as long as Python needs to start o
 def batch_steps(bowl: Bowl, theta: Array, rates: Array) -> Array:
     """θ after one step on all the data for each rate."""
     rows = bowl.as_rows()
-    batches = np.broadcast_to(np.arange(len(rows)), (len(rates), len(rows)))
-    states = take_steps(rows, np.append(theta, -1.0), batches, np.ones(len(rates)), rates)
-    return states[:, :-1]
+    batches = batches_of(len(rows), len(rows), len(rates), None)
+    return take_steps(rows, np.append(theta, -1.0), batches, np.ones(len(rates)), rates)[:, :-1]
 
 
 def take_steps(
@@ -33,60 +33,68 @@ def take_steps(
     matrix through it gives that map. Chain the maps to find the starts, then walk from those.
     """
     (steps, size), n = batches.shape, len(state)
-    if steps > 32 and n * (n + size * rows.shape[1]) < MOST_WORK:
-        length = math.isqrt(steps // 16) + 1
-        blocks = -(-steps // length)
-        # The last axis counts blocks. The last block is filled up with repeats, cut off below.
-        order = np.minimum(np.arange(blocks * length), steps - 1).reshape(blocks, length).T
-        picked = rows.take(batches.take(order, axis=0), axis=0).transpose(0, 2, 3, 1).copy()
-        plan = picked, sizes.take(order), rates.take(order), momentum, _gradients
-        *_, maps = _walk(np.eye(n)[:, :, None].repeat(blocks, axis=2), *plan)
-        if np.isfinite(maps).all():  # a map can overflow where the state itself does not
-            starts = [state]
-            for block in maps.transpose(2, 0, 1)[:-1].copy():
-                starts.append(block.dot(starts[-1]))
-            path = np.empty((n, blocks, length))
-            for step, reached in enumerate(_walk(np.array(starts).T[:, None].copy(), *plan)):
-                path[:, :, step] = reached[:, 0]
-            return path.reshape(n, -1).T[:steps]
-    # Few steps, or steps so large that arithmetic is most of their cost: one at a time.
-    walk = _walk(state.copy(), rows.take(batches, axis=0), sizes, rates, momentum, _gradient)
-    return np.fromiter(walk, np.dtype((float, (n,))), steps)
+    # Scaling a batch's rows by √c scales its gradient by c, which saves the loop some work.
+    scales = np.sqrt((1 if momentum else rates) / sizes)
+    with np.errstate(all="ignore"):
+        np.setbufsize(64)  # until this `with` ends; NumPy's usual buffer only adds copying here
+        if steps > 32 and n * (n + size * rows.shape[1]) < MOST_WORK:
+            length = math.isqrt(steps // 12) + 1
+            blocks = -(-steps // length)
+            # The last axis counts blocks. The last block is filled up with repeats, cut off below.
+            order = np.minimum(np.arange(blocks * length), steps - 1).reshape(blocks, length).T
+            picked = rows.take(batches.take(order, axis=0), axis=0).transpose(0, 2, 3, 1)
+            picked = np.multiply(picked, scales.take(order)[:, None, None], order="C")
+            plan = picked, rates.take(order), momentum, _gradients
+            *_, maps = _walk(np.eye(n)[:, :, None].repeat(blocks, axis=2), *plan)
+            if np.isfinite(maps).all():  # a map can overflow where the state itself does not
+                chain = accumulate(maps.T[:-1].copy(), np.ndarray.dot, initial=state)
+                starts = np.concatenate(list(chain)).reshape(blocks, 1, n).T.copy()
+                path = _collect(_walk(starts, *plan), length, starts.shape)
+                del plan, picked  # so that the copy below reuses their memory
+                return path.transpose(1, 2, 3, 0).reshape(n, -1).T[:steps]
+        # Few steps, or steps so large that arithmetic is most of their cost: one at a time.
+        picked = rows.take(batches, axis=0)
+        picked *= scales[:, None, None]
+        return _collect(_walk(state.copy(), picked, rates, momentum, _gradient), steps, (n,))
 
 
 def _walk(
     state: Array,
     batches: Array,
-    sizes: Array,
     rates: Array,
     momentum: float,
-    gradient: Callable[[Array, Array, Array], Array],
+    gradient: Callable[[Array, Array], Array],
 ) -> Iterator[Array]:
-    """The textbook loop. It changes `state` in place, and yields it after each step."""
+    """The textbook loop on scaled batches. It changes `state`, and yields it after each step."""
     width = batches.shape[2]
     theta, model, velocity = state[: width - 1], state[:width], state[width:]
-    if momentum:
-        for batch, share, rate in zip(batches, 1 / sizes, rates, strict=True):
+    for step, batch in enumerate(batches):
+        if momentum:
             velocity *= momentum
-            velocity += gradient(batch, model, share)
-            theta -= rate * velocity
-            yield state
-    else:
-        for batch, share in zip(batches, rates / sizes, strict=True):
-            theta -= gradient(batch, model, share)
-            yield state
+            velocity += gradient(batch, model)
+            theta -= rates[step] * velocity
+        else:
+            theta -= gradient(batch, model)
+        yield state
 
 
-def _gradient(batch: Array, model: Array, share: Array) -> Array:
-    """share · Xᵀ(Xθ − y)"""
-    return np.asarray((share * batch.dot(model)).dot(batch)[:-1])
+def _gradient(batch: Array, model: Array) -> Array:
+    return np.asarray(batch.dot(model).dot(batch)[:-1])
 
 
-def _gradients(batch: Array, models: Array, share: Array) -> Array:
+def _gradients(batch: Array, models: Array) -> Array:
     """`_gradient` for each model m in each block k, where r counts rows and c columns."""
     residuals = np.einsum("rck,cmk->rmk", batch, models)
-    residuals *= share
+    if len(batch) == 1:  # nothing to add up, and twice as quick
+        return np.asarray(batch[0, :-1, None] * residuals)
     return np.asarray(np.einsum("rck,rmk->cmk", batch[:, :-1], residuals))
+
+
+def _collect(states: Iterator[Array], count: int, shape: tuple[int, ...]) -> Array:
+    path = np.empty((count, *shape))
+    for step, state in enumerate(states):
+        path[step] = state
+    return path
 
 
 def batches_of(m: int, size: int, epochs: int, rng: np.random.Generator | None) -> Indices:
