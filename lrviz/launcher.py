@@ -6,27 +6,32 @@ import os
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
+from importlib.metadata import entry_points
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from urllib.parse import quote
 
 from lrviz import __version__
+from lrviz.translation import LANGUAGES, language, tr
 
 DEFAULT_FOLDER = "lrviz-lessons"
+LAB_LOCALES = {"zh": "zh_CN"}
 
 
-def lessons() -> list[Path]:
+def lessons(lang: str = "en") -> list[Path]:
     """The installed notebooks: inside the package in a wheel, beside it in a checkout."""
     package = Path(__file__).parent
     inside = package / "notebooks"
-    return sorted((inside if inside.is_dir() else package.parent / "notebooks").glob("*.ipynb"))
+    home = inside if inside.is_dir() else package.parent / "notebooks"
+    return sorted((home / _subfolder(lang)).glob("*.ipynb"))
 
 
-def copy_lessons(folder: Path) -> list[str]:
+def copy_lessons(folder: Path, lang: str = "en") -> list[str]:
     """Add the lessons that are missing, and name those that are there but differ."""
+    folder /= _subfolder(lang)
     folder.mkdir(parents=True, exist_ok=True)
     different = []
-    for lesson in lessons():
+    for lesson in lessons(lang):
         copy = folder / lesson.name
         if copy.exists() or copy.is_symlink():
             if _text_of(copy) != _text_of(lesson):
@@ -38,39 +43,44 @@ def copy_lessons(folder: Path) -> list[str]:
 
 
 def main(argv: list[str] | None = None) -> None:
-    parser = argparse.ArgumentParser(
-        prog="lrviz",
-        usage="lrviz [folder] [JupyterLab options]",
-        description="Copy the lessons to a working folder and open JupyterLab there. "
-        "Files already in the folder are never overwritten.",
-        epilog="Other options go to JupyterLab, for example: lrviz course --port 9000 --no-browser",
-        allow_abbrev=False,
-    )
-    parser.add_argument("folder", nargs="?", help=f"where to work (default: {DEFAULT_FOLDER})")
-    parser.add_argument("--version", action="version", version=f"lrviz {__version__}")
-    words = sys.argv[1:] if argv is None else argv
+    # First, so that the help and the errors are in that language too.
+    early = argparse.ArgumentParser(prog="lrviz", add_help=False, allow_abbrev=False)
+    early.add_argument("--lang", choices=LANGUAGES, default="en")
+    chosen, words = early.parse_known_args(argv)
+    language(lang := chosen.lang)
+    parser = _parser()
     parser.parse_known_args(words)  # answers --help and --version before the slow import
 
     from jupyterlab.labapp import LabApp
 
     folders, options = _split(words, flags=set(LabApp.flags))
     if len(folders) > 1:
-        parser.error(f"give one folder, not {len(folders)}: {', '.join(folders)}")
+        parser.error(tr("Give one folder, not several: {folders}", folders=", ".join(folders)))
+    if not lessons(lang):
+        parser.error(tr("No lessons are installed for the language {code}.", code=lang))
     folder = Path(folders[0] if folders else DEFAULT_FOLDER).expanduser().absolute()
+    place = folder / _subfolder(lang)
     try:
-        different = copy_lessons(folder)
+        different = copy_lessons(folder, lang)
     except OSError as error:
-        sys.exit(f"lrviz: cannot put the lessons in {folder}: {error.strerror}.")
-    print(f"The lessons are in {folder}", flush=True)
-    if different:
-        print(
-            f"These differ from the installed lessons, and are left as they are: "
-            f"{', '.join(different)}.\nFor a fresh copy, rename yours and run lrviz again.",
-            flush=True,
+        message = tr(
+            "lrviz: cannot put the lessons in {folder}: {why}.", folder=place, why=error.strerror
         )
+        sys.exit(message)
+    print(tr("The lessons are in {folder}", folder=place), flush=True)
+    if different:
+        names = ", ".join(different)
+        print(
+            tr(
+                "These differ from the installed lessons, and are left as they are: {names}.",
+                names=names,
+            )
+        )
+        print(tr("For a fresh copy, rename yours and run lrviz again."), flush=True)
+    first = Path(_subfolder(lang), lessons(lang)[0].name)
     ours = [
         f"--ServerApp.root_dir={folder}",
-        f"--LabApp.default_url=/lab/tree/{quote(lessons()[0].name)}",
+        f"--LabApp.default_url=/lab/tree/{quote(first.as_posix())}",
         # Otherwise JupyterLab asks the network for news, updates and extensions.
         "--LabApp.news_url=None",
         "--LabApp.check_for_updates_class=jupyterlab.NeverCheckForUpdate",
@@ -78,18 +88,40 @@ def main(argv: list[str] | None = None) -> None:
     ]
     given = {option.partition("=")[0] for option in options}
     ours = [option for option in ours if option.partition("=")[0] not in given]
-    with _configured():
+    with _configured(lang):
         LabApp.launch_instance(ours + options)  # type: ignore[no-untyped-call]
 
 
+def _parser() -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(
+        prog="lrviz",
+        usage=tr("lrviz [folder] [--lang CODE] [JupyterLab options]"),
+        description=tr(
+            "Copy the lessons to a working folder and open JupyterLab there. "
+            "Files already in the folder are never overwritten."
+        ),
+        epilog=tr("Other options go to JupyterLab, for example: lrviz course --port 9000"),
+        allow_abbrev=False,
+    )
+    where = tr("where to work (default: {folder})", folder=DEFAULT_FOLDER)
+    parser.add_argument("folder", nargs="?", help=where)
+    parser.add_argument("--lang", choices=LANGUAGES, help=tr("the lessons' language (default: en)"))
+    parser.add_argument("--version", action="version", version=f"lrviz {__version__}")
+    return parser
+
+
 @contextmanager
-def _configured() -> Iterator[None]:
+def _configured(lang: str) -> Iterator[None]:
     """Add a folder to Jupyter's configuration, which merges it with the user's own."""
-    files = {
+    files: dict[str, object] = {
         "jupyter_server_config.d/lrviz.json": {
             "ServerApp": {"jpserver_extensions": {"lrviz.lab": True}}
         },
     }
+    if LAB_LOCALES.get(lang) in entry_points(group="jupyterlab.languagepack").names:
+        files["labconfig/default_setting_overrides.json"] = {
+            "@jupyterlab/translation-extension:plugin": {"locale": LAB_LOCALES[lang]}
+        }
     with TemporaryDirectory(prefix="lrviz-") as folder:
         for name, content in files.items():
             Path(folder, name).parent.mkdir()
@@ -97,6 +129,11 @@ def _configured() -> Iterator[None]:
         theirs = os.environ.get("JUPYTER_CONFIG_PATH")
         os.environ["JUPYTER_CONFIG_PATH"] = os.pathsep.join(filter(None, [theirs, folder]))
         yield
+
+
+def _subfolder(lang: str) -> str:
+    """Translations have the same file names as the English lessons, so each has its own folder."""
+    return "" if lang == "en" else lang
 
 
 def _split(words: list[str], flags: set[str]) -> tuple[list[str], list[str]]:

@@ -14,12 +14,17 @@ import sys
 import tempfile
 import time
 from contextlib import ExitStack, contextmanager
+from importlib.util import find_spec
 from itertools import count
 from pathlib import Path
 from urllib.parse import quote
 
 import nbformat
 
+from lrviz.launcher import lessons
+from lrviz.translation import LANGUAGES
+
+LESSONS = {f"{lang}-{path.stem}": path for lang in LANGUAGES for path in lessons(lang)}
 BROWSERS = ("chromium", "chromium-browser", "google-chrome", "chrome")
 QUIET = ["--disable-quic", "--disable-background-networking", "--disable-component-update"]
 PANEL = "window.jupyterapp?.shell.currentWidget"
@@ -29,22 +34,30 @@ class NoBrowser(Exception):
     pass
 
 
-@contextmanager
-def chromium():
-    try:
-        from playwright.sync_api import sync_playwright
-    except ImportError:
-        raise NoBrowser("Playwright is not installed: pip install playwright") from None
+def find_browser():
+    if find_spec("playwright") is None:
+        raise NoBrowser("Playwright is not installed: pip install playwright")
     program = next(filter(None, map(shutil.which, BROWSERS)), None)
     if program is None:
         raise NoBrowser(f"There is no browser on PATH; looked for {', '.join(BROWSERS)}.")
+    return program
+
+
+@contextmanager
+def chromium():
+    program = find_browser()
+    from playwright.sync_api import sync_playwright
+
     with sync_playwright() as playwright:
         yield playwright.chromium.launch(executable_path=program, args=QUIET)
 
 
 @contextmanager
-def start():
-    """The launcher on a free local port. It neither reads nor writes the user's Jupyter folders."""
+def start(*options, program="lrviz"):
+    """A server on a free local port, which neither reads nor writes the user's Jupyter folders.
+
+    With program="jupyterlab" it lacks the launcher's set-up.
+    """
     with ExitStack() as stack:
         browser = stack.enter_context(chromium())
         home = Path(stack.enter_context(tempfile.TemporaryDirectory(prefix="lrviz-lab-")))
@@ -54,8 +67,10 @@ def start():
         places += ["JUPYTERLAB_SETTINGS", "JUPYTERLAB_WORKSPACES"]
         env = {f"{place}_DIR": str(home / place) for place in places}
         env |= {"IPYTHONDIR": str(home / "ipython"), "JUPYTER_TOKEN": token}
-        command = [sys.executable, "-m", "lrviz", folder, "--no-browser", "--allow-root"]
+        command = [sys.executable, "-m", program, folder, "--no-browser", "--allow-root"]
         command += ["--ip=127.0.0.1", "--port=0", "--LabApp.expose_app_in_browser=True"]
+        command += ["--LabApp.news_url=None", "--LabApp.extension_manager=readonly", *options]
+        command += ["--LabApp.check_for_updates_class=jupyterlab.NeverCheckForUpdate"]
         log = stack.enter_context((home / "log").open("w"))
         server = subprocess.Popen(command, env=os.environ | env, stdout=log, stderr=log)
         stack.callback(server.wait, 30)

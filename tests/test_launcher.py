@@ -9,12 +9,35 @@ import urllib.error
 import urllib.request
 import zipfile
 from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
+from jupyter_server.services.config import ConfigManager
 from jupyterlab.labapp import LabApp
+from lab import LESSONS
 
 import lrviz
+from lrviz import launcher
 from lrviz.launcher import copy_lessons, lessons, main
+
+ROOT = Path(__file__).parent.parent
+
+
+@pytest.fixture
+def launched(tmp_path, monkeypatch):
+    """JupyterLab's options and default settings, in place of starting it."""
+    seen = SimpleNamespace()
+
+    def launch(options):
+        seen.options = options
+        seen.settings = ConfigManager(config_dir_name="labconfig").get("default_setting_overrides")
+
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setenv("JUPYTER_CONFIG_PATH", str(tmp_path / "theirs"))
+    monkeypatch.setenv("JUPYTER_CONFIG_DIR", str(tmp_path / "config"))
+    monkeypatch.setattr(LabApp, "launch_instance", launch)
+    yield seen
+    lrviz.language("en")
 
 
 def test_a_students_work_is_kept_and_reported(tmp_path):
@@ -36,16 +59,40 @@ def test_a_students_work_is_kept_and_reported(tmp_path):
         ("", "lrviz-lessons", ""),
         ("--port 9000", "lrviz-lessons", "--port 9000"),
         ("--no-browser mine --ip=::1", "mine", "--no-browser --ip=::1"),
+        ("--lang en mine --port 9000", "mine", "--port 9000"),
         ("mine --port 9000", "mine", "--port 9000"),
     ],
 )
-def test_options_pass_through(words, folder, options, tmp_path, monkeypatch):
-    launched = []
-    monkeypatch.chdir(tmp_path)
-    monkeypatch.setattr(LabApp, "launch_instance", launched.extend)
+def test_options_pass_through(words, folder, options, tmp_path, launched):
     main(words.split())
-    assert len(list((tmp_path / folder).glob("*.ipynb"))) == 9
-    assert [word for word in launched if "App." not in word] == options.split()
+    assert len(list((tmp_path / folder).glob("*.ipynb"))) == len(lessons()) > 0
+    assert [word for word in launched.options if "App." not in word] == options.split()
+
+
+@pytest.mark.parametrize("pack", [False, True])
+def test_chinese_lessons_get_a_folder_of_their_own(pack, tmp_path, monkeypatch, launched):
+    for name, text in [("01_a.ipynb", "English"), ("zh/01_a.ipynb", "中文")]:
+        (tmp_path / "site/notebooks" / name).parent.mkdir(parents=True)
+        (tmp_path / "site/notebooks" / name).write_text(text, encoding="utf-8")
+    monkeypatch.setattr(launcher, "__file__", str(tmp_path / "site/launcher.py"))
+    packs = SimpleNamespace(names={"fr_FR", "zh_CN"} if pack else {"fr_FR"})
+    monkeypatch.setattr(launcher, "entry_points", lambda group: packs)
+    main(["mine"])
+    assert launched.settings == {}
+    main(["mine", "--lang", "zh"])
+    assert (tmp_path / "mine/01_a.ipynb").read_text(encoding="utf-8") == "English"
+    assert (tmp_path / "mine/zh/01_a.ipynb").read_text(encoding="utf-8") == "中文"
+    assert "--LabApp.default_url=/lab/tree/zh/01_a.ipynb" in launched.options
+    assert lrviz.language() == "zh"
+    assert list(launched.settings.values()) == ([{"locale": "zh_CN"}] if pack else [])
+    assert not (tmp_path / "config").exists() and not (tmp_path / "theirs").exists()
+
+
+def test_an_unknown_language_is_refused(tmp_path, capsys, launched):
+    with pytest.raises(SystemExit):
+        main(["--lang", "xx"])
+    assert "invalid choice: 'xx'" in capsys.readouterr().err
+    assert list(tmp_path.iterdir()) == []
 
 
 def test_version_and_a_file_in_the_way(tmp_path, capsys):
@@ -59,10 +106,14 @@ def test_version_and_a_file_in_the_way(tmp_path, capsys):
 
 def test_a_wheel_serves_the_first_lesson_behind_a_token(tmp_path):
     build = [sys.executable, "-m", "hatchling", "build", "-t", "wheel", "-d", tmp_path]
-    subprocess.run(build, cwd=Path(__file__).parent.parent, check=True)
+    subprocess.run(build, cwd=ROOT, check=True)
     with zipfile.ZipFile(next(tmp_path.glob("*.whl"))) as wheel:
         wheel.extractall(tmp_path / "site")
-    for needed in ("notebooks/09_your_own_data.ipynb", "pictures/canvas.js", "data/penguins.csv"):
+    for needed in [
+        *(lesson.relative_to(ROOT) for lesson in LESSONS.values()),
+        *(script.relative_to(ROOT / "lrviz") for script in ROOT.glob("lrviz/**/*.[jc]s*")),
+        "data/penguins.csv",
+    ]:
         assert (tmp_path / "site/lrviz" / needed).is_file()
 
     env = {f"JUPYTER_{name}_DIR": str(tmp_path / name) for name in ("RUNTIME", "CONFIG")}

@@ -9,6 +9,8 @@ from pathlib import Path
 import nbformat
 from nbclient import NotebookClient
 
+from lrviz.lab.saved import drop_views
+
 LESSONS = Path(__file__).parent.parent / "notebooks"
 
 
@@ -17,10 +19,7 @@ def refresh(path: Path) -> None:
     NotebookClient(notebook, record_timing=False, store_widget_state=False).execute(cwd=path.parent)
     notebook.metadata = {key: notebook.metadata[key] for key in ["kernelspec"]}
     notebook.metadata["language_info"] = {"name": "python"}
-    for cell in notebook.cells:
-        for output in cell.get("outputs", []):
-            # JupyterLab would show "model not found" for this, and not the picture beside it.
-            output.get("data", {}).pop("application/vnd.jupyter.widget-view+json", None)
+    drop_views(notebook)
     nbformat.write(notebook, path)
 
 

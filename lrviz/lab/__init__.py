@@ -1,7 +1,12 @@
 """A Jupyter server extension that sets JupyterLab up for the lessons. The launcher turns it on."""
 
+from collections.abc import Awaitable
+from contextlib import suppress
+from inspect import isawaitable
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
+
+from lrviz.lab.saved import drop_views, say_how_to_wake
 
 if TYPE_CHECKING:
     from jupyter_server.serverapp import ServerApp
@@ -18,4 +23,26 @@ def _link_jupyter_server_extension(server: "ServerApp") -> None:
 
 
 def _load_jupyter_server_extension(server: "ServerApp") -> None:
-    pass
+    """Show stills when a notebook is saved, and when it opens: any server may have saved it."""
+    contents: Any = server.contents_manager
+    contents.register_pre_save_hook(_with_stills)
+    # Jupyter has no hook for opening, and a subclass would displace the user's own manager.
+    read = contents.get
+
+    async def when_read(model: Awaitable[dict[str, Any]]) -> dict[str, Any]:
+        return _with_stills(await model)
+
+    def get(*args: Any, **kwargs: Any) -> Any:
+        model = read(*args, **kwargs)
+        return when_read(model) if isawaitable(model) else _with_stills(model)
+
+    contents.get = get
+
+
+def _with_stills(model: dict[str, Any], **_: object) -> dict[str, Any]:
+    if model.get("type") == "notebook" and model.get("content"):
+        # A damaged notebook must still open, for JupyterLab to say what is wrong with it.
+        with suppress(AttributeError, KeyError, TypeError):
+            drop_views(model["content"])
+            say_how_to_wake(model["content"])
+    return model

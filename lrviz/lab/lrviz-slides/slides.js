@@ -1,11 +1,69 @@
 // A JupyterLab extension for slide mode. It imports nothing, so it needs no build step.
 (() => {
   const sheet = new URL("slides.css", document.currentScript.src);
+  const TURNS = { PageDown: 1, PageUp: -1 };
 
-  function activate(app) {
-    document.head.append(
-      Object.assign(document.createElement("link"), { rel: "stylesheet", href: sheet }),
+  const presenting = () => document.body.dataset.jpDeckMode === "presenting";
+  const kind = (cell) => cell.model.getMetadata("slideshow")?.slide_type;
+  const unseen = (cell) => ["notes", "skip"].includes(kind(cell));
+
+  /** Go to the next slide or fragment in this direction, and say whether there was one. */
+  function turn(notebook, by) {
+    for (let index = notebook.activeCellIndex + by; notebook.widgets[index]; index += by) {
+      const cell = notebook.widgets[index];
+      if (["slide", "subslide", "fragment"].includes(kind(cell)) || !(index || unseen(cell))) {
+        notebook.activeCellIndex = index;
+        return true;
+      }
+    }
+    return false;
+  }
+
+  /** On a cell of notes the deck would show an empty screen, which no arrow leaves. */
+  function settle(notebook, by) {
+    if (notebook?.activeCell && unseen(notebook.activeCell) && !turn(notebook, by)) {
+      turn(notebook, -by);
+    }
+  }
+
+  function activate({ commands, docRegistry, shell }) {
+    const link = Object.assign(document.createElement("link"), { rel: "stylesheet", href: sheet });
+    document.head.append(link);
+    const shown = () => {
+      const content = shell.currentWidget?.content;
+      return presenting() && content?.hasClass("jp-Notebook") ? content : null;
+    };
+
+    // Capturing on the window comes before any slider, editor or shortcut.
+    window.addEventListener(
+      "keydown",
+      (event) => {
+        if (presenting() && event.key === "Escape" && !event.isComposing) {
+          const notebook = shown();
+          const keepPlace = () => notebook?.scrollToItem(notebook.activeCellIndex, "start");
+          commands.execute("deck:stop").then(() => requestAnimationFrame(keepPlace));
+        } else if (shown() && event.key in TURNS) {
+          event.preventDefault();
+          event.stopPropagation();
+          shown().mode = "command";
+          turn(shown(), TURNS[event.key]);
+        }
+      },
+      true,
     );
+
+    commands.commandExecuted.connect(async (_, { id, args, result }) => {
+      if (id === "rendermime:handle-local-link" && presenting() && !args.id) {
+        await result;
+        await shell.currentWidget.context?.ready;
+        if (shown()) shown().activeCellIndex = 0;
+      } else if (id.startsWith("deck:")) {
+        await result;
+        settle(shown(), -1);
+      } else if (id === "notebook:run-cell-and-select-next") {
+        settle(shown(), 1);
+      }
+    });
   }
 
   // What JupyterLab expects of a prebuilt extension: a module federation container.

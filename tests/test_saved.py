@@ -1,0 +1,98 @@
+"""A saved notebook reopens on its stills: from the launcher, and on a server set up by the docs."""
+
+import copy
+import re
+from pathlib import Path
+
+import nbformat
+import pytest
+from lab import start
+
+from lrviz.lab.saved import VIEW, drop_views, say_how_to_wake
+
+GUIDE = Path(__file__).parent.parent / "docs/teaching.md"
+CELLS = "import lrviz\nlrviz.explore.ball()", "import ipywidgets\nipywidgets.IntSlider()"
+OWN_HOOK = """
+def stamp(model, **_):
+    if model["type"] == "notebook":
+        model["content"]["metadata"]["stamped"] = True
+c.ContentsManager.pre_save_hook = stamp
+"""
+
+
+def shown(data, **metadata):
+    return {"output_type": "display_data", "data": data, "metadata": metadata}
+
+
+def test_only_our_views_go_and_each_gets_its_line_once():
+    view, still, about = (
+        {VIEW: {"model_id": "1"}},
+        {"image/png": "AA=="},
+        {"image/png": {"alt": "a"}},
+    )
+    others = [
+        shown(view | still),
+        shown(still, **about),
+        {"output_type": "stream", "name": "stdout", "text": "1"},
+    ]
+    ours = [shown(view | still, **about, lrviz={"wake": "请运行"}), shown(view | still, **about)]
+    outputs = ours + copy.deepcopy(others)
+    for _ in range(2):
+        drop_views({"cells": [{"outputs": outputs}, {"cell_type": "markdown"}]})
+        say_how_to_wake({"cells": [{"outputs": outputs}, {"cell_type": "markdown"}]})
+        assert [output["data"] for output in outputs[:3]] == [
+            still,
+            {"text/plain": "请运行"},
+            still,
+        ]
+        assert "Run All Cells" in outputs[3]["data"]["text/plain"]
+        assert outputs[4:] == others
+
+
+def run_and_save(lab):
+    with lab.open(*CELLS) as notebook:
+        notebook.run_all()
+        notebook.page.get_by_role("button", name="Play").wait_for()
+        notebook.command("docmanager:save")
+        return nbformat.read(notebook.path, 4), notebook.page.get_by_text("Jupyter news").count()
+
+
+def check_it_reopens_and_wakes(lab, saved, folder):
+    nbformat.write(saved, folder / "saved.ipynb")
+    with lab.open(folder / "saved.ipynb") as notebook:
+        output = notebook.page.locator(".jp-OutputArea").first
+        output.locator("img").wait_for()
+        output.get_by_text("Run All Cells").wait_for()
+        notebook.run_all()
+        output.get_by_role("button", name="Play").wait_for()
+        assert output.locator(".jp-OutputArea-child").count() == 1
+
+
+@pytest.fixture(scope="module")
+def from_a_plain_server(browser_is_there):
+    with start(program="jupyterlab") as lab:
+        return run_and_save(lab)
+
+
+def test_the_lessons_work_without_the_set_up(from_a_plain_server):
+    saved, _ = from_a_plain_server
+    assert {VIEW, "image/png"} <= saved.cells[0].outputs[0].data.keys()
+
+
+@pytest.mark.parametrize("program", ["lrviz", "jupyterlab"])
+def test_saving_and_reopening(program, from_a_plain_server, tmp_path):
+    setting = re.search(r"^c\.ServerApp\.jpserver_extensions.*", GUIDE.read_text("utf-8"), re.M)[0]
+    config = tmp_path / "jupyter_server_config.py"
+    config.write_text(OWN_HOOK + (setting if program == "jupyterlab" else ""))
+    with start(f"--config={config}", program=program) as lab:
+        saved, news_prompts = run_and_save(lab)
+        assert (news_prompts, from_a_plain_server[1]) == (0, 1)
+        nbformat.validate(saved)
+        assert saved.metadata.stamped
+        still, line = saved.cells[0].outputs
+        assert still.data.keys() == {"image/png", "text/plain"}
+        assert "Run All Cells" in line.data["text/plain"]
+        assert VIEW in saved.cells[1].outputs[0].data
+        check_it_reopens_and_wakes(
+            lab, saved if program == "lrviz" else from_a_plain_server[0], tmp_path
+        )
