@@ -1,74 +1,111 @@
-"""Tell numbers, missing values and words apart, however they are spelled."""
+"""Tell numbers, dates, missing values and words apart, however they are spelled."""
 
 import re
 import unicodedata
 from collections.abc import Iterable
 from functools import lru_cache
 from itertools import product
+from typing import NamedTuple
+
+from lrviz.translation import tr
 
 _MISSING = ["", "?", "-", "--", ".", "na", "n/a", "n.a.", "nan", "null", "<na>", "#n/a"]
 MISSING = {"".join(s) for word in _MISSING for s in product(*({c, c.upper()} for c in word))}
 MISSING |= {"#DIV/0!", "#VALUE!", "#REF!", "#NUM!", "#NAME?", "#NULL!", "–", "—"}
 
-_SIGN = re.compile(r" ?[$€£¥%] ?")
-_NUMBER = {
+_MONEY = "$¢£¥₠-₿"
+_MONTH = r"(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\.?"
+DATE = re.compile(
+    r"(\d{4}[-/.]\d\d?[-/.]\d\d?|\d{4}[-/]\d\d|\d{4}年\d\d?月(\d\d?日)?"
+    r"|(?P<either_order>\d\d?[-/.]\d\d?[-/.])(\d\d){1,2}"
+    rf"|(\d\d?[- ])?{_MONTH}([- ]\d\d?,?)?[- ](\d\d){{1,2}})([ T]\d\d?:\d\d.*)?",
+    re.IGNORECASE,
+)
+_QUANTITY = {
     mark: re.compile(
-        rf"[+-]?(inf(inity)?|(?=[{mark}]?\d)"
-        rf"(\d*|[1-9]\d{{0,2}}([{thousands} '’]\d{{3}})+)([{mark}]\d*)?(e[+-]?\d+)?)",
-        re.IGNORECASE,
+        rf"(?P<sign>[-+(]?) *(?P<money>[A-Z]{{0,2}}[{_MONEY}]|USD|EUR|GBP|CHF|CNY|RMB|)"
+        rf" *(?P<late_sign>[-+(]?) *(?P<digits>(?i:inf(inity)?$)|-|(?=[{mark}]?\d)"
+        rf"([1-9]\d{{0,2}}(,\d\d(?=,))*([{thousands} '’]\d{{3}})+(?!\d)|\d*)"
+        rf"([{mark}]\d*)?([eE][+-]?\d+)?)\)? ?"
+        rf"(?P<unit>(([^\W\d_]|[{_MONEY}%‰°/])([^\W\d_]|[{_MONEY}/. ]){{0,15}}[23]?)?)\)?"
     )
     for mark, thousands in [(".", ","), (",", ".")]
 }
 
 
+class Quantity(NamedTuple):
+    value: float
+    unit: str
+
+
 @lru_cache(maxsize=10_000)
-def number(cell: str, decimal: str) -> float | None:
-    """Read a cell as a number with this decimal mark, or return None."""
+def quantity(cell: str, decimal: str) -> Quantity | None:
+    """Read a cell such as 5, $ (6.10) or 85㎡ with this decimal mark, or return None."""
     # NFKC turns full-width digits and no-break spaces into plain ones, but also 10² into 102.
-    if not cell.isascii() and not any(c.isdigit() and not c.isdecimal() for c in cell):
-        cell = unicodedata.normalize("NFKC", cell).replace("−", "-")
-    cell = re.sub(r"^\((.+)\)$", r"-\1", cell.strip())  # Accountants write -5 as (5).
-    cell = re.sub(r"^([+-]?)[$€£¥] ?| ?[$€£¥%]$", r"\1", cell)
-    if not _NUMBER[decimal].fullmatch(cell):
+    if not cell.isascii() and not re.search(r"\d[⁰¹²³⁴-⁹½¼¾]", cell):
+        cell = re.sub("[−–]", "-", unicodedata.normalize("NFKC", cell))
+    found = _QUANTITY[decimal].fullmatch(cell.strip()) if len(cell) < 80 else None
+    if not found or cell.count("(") != cell.count(")"):
         return None
-    thousands = "," if decimal == "." else "."
-    return float(re.sub(f"[{thousands} '’]", "", cell).replace(",", "."))
+    unit = re.sub(r"(?<=[a-z]{2})s$", "", found["money"] + found["unit"])  # 1 hour, 2 hours
+    if found["digits"] == "-":  # Accountants write 0 as "$ -", and -5 as "(5)".
+        return Quantity(0.0, unit) if re.search(f"[{_MONEY}]", unit) else None
+    digits = re.sub("[, '’]" if decimal == "." else "[. '’]", "", found["digits"])
+    if digits.count(decimal) > 1:
+        return None
+    value = float(digits.replace(",", "."))
+    return Quantity(-value if (found["sign"] + found["late_sign"]).strip("+") else value, unit)
 
 
-def is_number(cell: str) -> bool:
-    return number(cell, ".") is not None or number(cell, ",") is not None
+def unit_of(cell: str) -> str | None:
+    """The unit of a number with either decimal mark: "" if it has none, None if it is no number."""
+    found = quantity(cell, ".") or quantity(cell, ",")
+    return found.unit if found else None
+
+
+def is_value(cell: str) -> bool:
+    return unit_of(cell) is not None or bool(DATE.fullmatch(cell))
 
 
 def is_word(cell: str) -> bool:
-    return cell not in MISSING and not is_number(cell)
+    return cell not in MISSING and not is_value(cell)
 
 
-def mostly_numbers(cells: Iterable[str]) -> bool:
-    votes = [is_number(cell) for cell in cells if cell not in MISSING]
-    return any(votes) and 2 * sum(votes) >= len(votes)
+def mostly(votes: Iterable[object]) -> bool:
+    counted = [bool(vote) for vote in votes]
+    return any(counted) and 2 * sum(counted) >= len(counted)
 
 
-def sign(cell: str) -> str:
-    """Return the currency or percent sign beside a number, if any."""
-    return "".join(_SIGN.findall(unicodedata.normalize("NFKC", cell))).strip()
-
-
-def decimal_mark(cells: Iterable[tuple[str, str]], sep: str) -> str:
-    """Find the one decimal mark that fits these (place, cell) pairs."""
-    examples: dict[str, str] = {}
-    for place, cell in cells:
-        with_point, with_comma = number(cell, "."), number(cell, ",")
+def decimal_mark(cells: Iterable[tuple[int, str]], sep: str) -> str:
+    """Find the one decimal mark that fits these (line, cell) pairs."""
+    examples: dict[str, tuple[int, str]] = {}
+    for line, cell in cells:
+        with_point, with_comma = quantity(cell, "."), quantity(cell, ",")
         if with_point == with_comma:
             continue
         if with_point is None or with_comma is None:
-            examples.setdefault("," if with_point is None else ".", f"{cell!r} ({place})")
+            examples.setdefault("," if with_point is None else ".", (line, cell))
         elif "," in cell or sep not in ", ":
             # 1.234 between commas or spaces is left out: programs that write those mean a point.
-            doubt = f"{cell!r} ({place}) could be {with_point:.12g} or {with_comma:.12g}."
-            examples.setdefault("either", doubt)
-    fix = "Pass decimal='.' or decimal=',' to say which is the decimal mark."
+            examples.setdefault("either", (line, cell))
     if "." in examples and "," in examples:
-        raise ValueError(f"{examples['.']} and {examples[',']} use different marks. {fix}")
-    if list(examples) == ["either"]:
-        raise ValueError(f"{examples['either']} {fix}")
-    return "," if "," in examples else "."
+        (line, cell), (other_line, other) = examples["."], examples[","]
+        doubt = tr(
+            "{cell!r} (line {line}) and {other!r} (line {other_line}) use different marks.",
+            cell=cell,
+            line=line,
+            other=other,
+            other_line=other_line,
+        )
+    elif list(examples) == ["either"]:
+        line, cell = examples["either"]
+        doubt = tr(
+            "In {cell!r} (line {line}), the mark may separate thousands or decimals.",
+            cell=cell,
+            line=line,
+        )
+    else:
+        return "," if "," in examples else "."
+    raise ValueError(
+        " ".join([doubt, tr("Set decimal='.' or decimal=',' to name the decimal mark.")])
+    )

@@ -1,19 +1,30 @@
 """Say what each column of a table is good for in a regression."""
 
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
 import numpy as np
 import pandas as pd
 
-from lrviz.tables.cells import MISSING, is_number, mostly_numbers
+from lrviz.tables import convert
+from lrviz.translation import tr
 
-FEW_CATEGORIES = 10
-MAX_CATEGORIES = 50
+MAX_CATEGORIES, MAX_FEATURES = 50, 200
 ID_NAME = re.compile(r"(?i:(.*[ _.-])?id)|.*[a-z](Id|ID)|.*编号")
 ROW_NUMBER_NAME = re.compile(
     r"unnamed:? \d+|no\.?|nr\.?|#|index|row( ?(number|names?))?|序号|", re.IGNORECASE
+)
+_WORD = "(?i)(?<![a-z])({})s?(?![a-z])|{}"
+TARGET_NAME = re.compile(
+    _WORD.format("y|target|(sale)?price|sale|rent|cost|score|salary", "价|租金|成绩")
+)
+SIDE_NAME = re.compile(
+    _WORD.format(
+        "unc|uncertainty|err|error|sd|se|std|stdd?ev|sigma|code|zip|zipcode|flag|fold|lat|latitude|lon|longitude",
+        "^(year|month|day)$|±|误差|代码|年份",
+    )
 )
 
 
@@ -22,126 +33,176 @@ class Survey:
     """What a table offers a regression."""
 
     numeric: list[str]  # possible targets
-    target: str  # the default target
+    target: str  # a guess at the target
     usable: list[str]  # possible features
     features: list[str]  # the default features
     notes: list[str]
+    reasons: dict[str, str]  # why each other column is not a default feature
 
 
 class Column(NamedTuple):
-    kind: Literal["number", "row number", "category", "unusable"]
+    kind: Literal["number", "date", "category", "unusable"]
     values: pd.Series
-    drawback: str = ""  # Why it is not chosen by default; it follows the name in a sentence.
+    drawback: str = ""  # a sentence on why it is not chosen by default
+    notes: Sequence[str] = ()  # what was converted
+
+    def gaps(self) -> np.ndarray:
+        return np.asarray(
+            self.values.isna() if self.kind == "category" else ~np.isfinite(self.values)
+        )
 
 
 def survey(table: pd.DataFrame) -> Survey:
     """Suggest a target and features, with notes on the columns that need a word."""
     columns = {name: examine(name, values) for name, values in by_name(table).items()}
-    numeric = [name for name, column in columns.items() if "number" in column.kind]
+    numeric = [name for name, column in columns.items() if column.kind == "number"]
     if not numeric:
-        reasons = [f"{name!r} {c.drawback or 'is text'}." for name, c in columns.items()]
-        raise ValueError(" ".join(["The table has no numeric column to predict.", *reasons[:5]]))
-    measured = [name for name in numeric if columns[name].kind == "number"]
-    target = ([name for name in measured if not columns[name].drawback] or measured or numeric)[-1]
+        drawbacks = [column.drawback for column in columns.values() if column.drawback]
+        raise ValueError(
+            " ".join([tr("The table has no numeric column to predict."), *drawbacks[:5]])
+        )
     usable = [name for name, column in columns.items() if column.kind != "unusable"]
-    features, notes = choose(columns, target)
-    return Survey(numeric, target, usable, features, [*table.attrs.get("notes", []), *notes])
+    target = _guess_target(
+        columns, [name for name in numeric if not columns[name].drawback] or numeric
+    )
+    features, reasons = choose(columns, target)
+    notes = [*table.attrs.get("notes", []), *(note for c in columns.values() for note in c.notes)]
+    notes += [
+        tr("{name!r} is not numeric, so its categories become columns of 0 and 1.", name=name)
+        for name in features
+        if columns[name].kind == "category"
+    ]
+    notes += [*reasons.values(), tr("The target {name!r} is a guess.", name=target)]
+    return Survey(numeric, target, usable, features, notes, reasons)
 
 
 def by_name(table: pd.DataFrame) -> dict[str, pd.Series]:
     """Return the columns under text names, if the table is large enough to fit anything to."""
     if not isinstance(table, pd.DataFrame):
-        raise TypeError(f"table must be a pandas DataFrame, not {type(table).__name__}.")
+        raise TypeError(
+            tr("table must be a pandas DataFrame, not {kind}.", kind=type(table).__name__)
+        )
     names = pd.Index([str(name) for name in table.columns])
     if names.has_duplicates:
-        raise ValueError(f"Several columns are named {names[names.duplicated()][0]!r}. Rename one.")
+        raise ValueError(
+            tr("Several columns are named {name!r}. Rename one.", name=names[names.duplicated()][0])
+        )
     if len(names) < 2:
         raise ValueError(
-            f"A regression needs at least 2 columns, and the table has {len(names)}. "
-            "If the file has more, name its separator with sep=."
+            tr("A regression needs at least 2 columns. If the file has more, set sep=.")
         )
     if len(table) < 2:
-        raise ValueError(f"A regression needs at least 2 rows, and the table has {len(table)}.")
-    return {name: table.iloc[:, i] for i, name in enumerate(names)}
+        raise ValueError(
+            tr("A regression needs at least 2 rows, and the table has {count}.", count=len(table))
+        )
+    plain = pd.DataFrame(table)  # without attrs, which pandas would copy for every column
+    return {name: plain.iloc[:, i] for i, name in enumerate(names)}
 
 
-def choose(columns: dict[str, Column], target: str) -> tuple[list[str], list[str]]:
-    """Return the default features for a target, and notes on the choice."""
-    others = {name: column for name, column in columns.items() if name != target}
-    first = next(iter(columns))
-    features = [name for name, column in others.items() if not column.drawback]
+def _guess_target(columns: dict[str, Column], names: list[str]) -> str:
+    """The last measurement. After a code, a flag or an uncertainty, a telling name comes first."""
+
+    def is_measured(name: str) -> bool:
+        levels = columns[name].values.dropna().unique()
+        is_code = len(levels) <= min(5, len(columns[name].values) / 2) and not (levels % 1).any()
+        return not SIDE_NAME.search(name) and (bool(TARGET_NAME.search(name)) or not is_code)
+
+    if len(columns) == 2 or is_measured(names[-1]):
+        return names[-1]
+    measured = list(filter(is_measured, names))
+    return (list(filter(TARGET_NAME.search, measured)) or measured or names)[-1]
+
+
+def choose(columns: dict[str, Column], target: str) -> tuple[list[str], dict[str, str]]:
+    """Return the default features for a target, and the reason for leaving out each other one."""
+    reasons = {name: c.drawback for name, c in columns.items() if c.drawback and name != target}
+    gaps = {name: c.gaps() for name, c in columns.items() if name not in reasons}
+    lost, first = gaps.pop(target), next(iter(columns))
     # Whatever its name, a first column of 1, 2, 3, … numbers the rows, unless it is the only x.
-    if first in features and len(features) > 1 and _counts_rows(others[first]):
-        features.remove(first)
-        others[first] = others[first]._replace(drawback="is a row number")
-    notes = []
-    for name, column in others.items():
-        if column.drawback:
-            fate = "cannot be used" if column.kind == "unusable" else "is not chosen by default"
-            notes.append(f"{name!r} {column.drawback}, so it {fate}.")
-        elif column.kind == "category":
-            notes.append(f"{name!r} is not numeric, so its categories become columns of 0 and 1.")
-    return features, notes
+    if first in gaps and len(gaps) > 1 and _counts_rows(columns[first]):
+        reasons[first] = tr("{name!r} is a row number or an ID.", name=first)
+        del gaps[first]
+    # The most complete columns come first, until the next would cost too many rows.
+    rows, width = int((~lost).sum()), 0
+    fewest = rows - max(rows / 5, min(5, rows / 3))
+    for name in sorted(gaps, key=lambda name: gaps[name].sum()):
+        column = columns[name]
+        more = len(column.values.cat.categories) - 1 if column.kind == "category" else 1
+        if width and (~(lost | gaps[name])).sum() < fewest:
+            reasons[name] = _missing(name, int(gaps[name].sum()), len(lost))
+        elif width + more > MAX_FEATURES:
+            reasons[name] = tr(
+                "{name!r} would pass the limit of {most} features.", name=name, most=MAX_FEATURES
+            )
+        else:
+            lost, width = lost | gaps[name], width + more
+    return [name for name in gaps if name not in reasons], reasons
 
 
 def examine(name: str, values: pd.Series) -> Column:
-    """Classify one column. Numbers come back as floats and categories as a Categorical."""
-    if values.isna().all():
-        return Column("unusable", values, "has no values")
+    """Classify one column. Numbers and dates come back as floats, categories as a Categorical."""
     held = pd.api.types.infer_dtype(values.dropna() if values.dtype == object else values)
-    if held.startswith(("date", "time", "period")):
-        return Column("unusable", values, "holds dates or times rather than numbers")
-    if held == "complex":
-        return Column("unusable", values, "holds complex numbers")
-    if held in ("integer", "floating", "mixed-integer-float", "decimal"):
+    if held in ("integer", "floating", "mixed-integer-float", "decimal") or values.isna().all():
         return _numbers(name, values)
     if held == "categorical":
-        return _categories(values.cat.remove_unused_categories())
-
-    texts = values.astype(str).where(values.notna())
-    if not mostly_numbers(texts.dropna().head(200)):
-        return _categories(texts.astype("category"))
-    numbers = pd.to_numeric(texts, errors="coerce")
-    strays = np.flatnonzero(numbers.isna() & texts.notna() & ~texts.isin(MISSING))
-    if len(strays) == 0:
-        return _numbers(name, numbers)
-    row = next((i for i in strays[:1_000] if not is_number(texts.iloc[i])), strays[0])
-    stray = f"{texts.iloc[row][:60]!r} in data row {row + 1}"
-    if texts.nunique() <= FEW_CATEGORIES and len(strays) > texts.nunique():
-        # Levels such as 1, 2, "3+" repeat; a slip of the keyboard does not.
-        column = _categories(texts.astype("category"))
-        return column._replace(drawback=f"mixes numbers with text such as {stray}")
-    return Column("unusable", values, f"is mostly numbers but has the text {stray}")
+        return _categories(name, values.cat.remove_unused_categories())
+    if held == "complex" or held.startswith("time"):
+        return Column("unusable", values, tr("{name!r} holds times or complex numbers.", name=name))
+    texts = convert.trimmed(values)
+    try:
+        if convert.spells_dates(texts):
+            dates, notes = convert.to_dates(name, texts, None)
+            first = str(dates.min()).removesuffix(" 00:00:00")
+            notes.append(tr("{name!r} is counted in days since {first}.", name=name, first=first))
+            days = _numbers(name, (dates - dates.min()) / pd.Timedelta(days=1))
+            return days._replace(kind="date", notes=notes) if days.kind == "number" else days
+        if convert.spells_numbers(texts):
+            numbers, notes = convert.to_numbers(name, texts, ".")
+            if numbers.dtype == float:
+                return _numbers(name, numbers)._replace(notes=notes)
+    except convert.UnreadableError as error:
+        return Column("unusable", values, str(error))
+    if texts.isna().all():
+        return _numbers(name, texts)
+    categories, notes = convert.to_categories(name, texts)
+    return _categories(name, categories)._replace(notes=notes)
 
 
 def _numbers(name: str, values: pd.Series) -> Column:
     numbers = pd.Series(values.to_numpy(dtype=float, na_value=np.nan), index=values.index)
     known = numbers[np.isfinite(numbers)]
     if known.empty:
-        return Column("unusable", values, "has no finite values")
-    if ID_NAME.fullmatch(name) and (known % 1 == 0).all():
-        return Column("row number", numbers, "is a row number or an ID")
-    if ROW_NUMBER_NAME.fullmatch(name) and (known % 1 == 0).all() and known.is_unique:
-        return Column("row number", numbers, "is a row number")
-    return Column("number", numbers, _weakness(known.min() == known.max(), len(known), len(values)))
+        return Column("unusable", values, tr("{name!r} has no values.", name=name))
+    is_label = ID_NAME.fullmatch(name) or (ROW_NUMBER_NAME.fullmatch(name) and known.is_unique)
+    if is_label and (known % 1 == 0).all():
+        return Column("number", numbers, tr("{name!r} is a row number or an ID.", name=name))
+    return Column(
+        "number", numbers, _weakness(name, known.min() == known.max(), len(known), len(values))
+    )
 
 
-def _categories(values: pd.Series) -> Column:
+def _categories(name: str, values: pd.Series) -> Column:
     levels, known = len(values.cat.categories), int(values.count())
-    example = str(values.dropna().iloc[0])[:60]
-    variety = f"is not numeric and has {levels:,} different values, such as {example!r}"
-    if levels > MAX_CATEGORIES:
-        return Column("unusable", values, f"{variety} (the limit is {MAX_CATEGORIES})")
     # A category for nearly every row would fit the target perfectly and explain nothing.
-    if levels > FEW_CATEGORIES or levels > max(2 * known / 3, 1):
-        return Column("category", values, variety)
-    return Column("category", values, _weakness(levels == 1, known, len(values)))
+    if levels <= min(convert.FEW_CATEGORIES, max(2 * known / 3, 1)):
+        return Column("category", values, _weakness(name, levels == 1, known, len(values)))
+    variety = tr(
+        "{name!r} is not numeric and has {levels:,} different values, such as {example!r}.",
+        name=name,
+        levels=levels,
+        example=str(values.dropna().iloc[0])[:60],
+    )
+    return Column("category" if levels <= MAX_CATEGORIES else "unusable", values, variety)
 
 
-def _weakness(constant: bool, known: int, rows: int) -> str:
+def _weakness(name: str, constant: bool, known: int, rows: int) -> str:
     if 2 * known < rows:
-        return f"is missing in {rows - known:,} of {rows:,} rows"
-    return "has the same value in every row" if constant else ""
+        return _missing(name, rows - known, rows)
+    return tr("{name!r} has the same value in every row.", name=name) if constant else ""
+
+
+def _missing(name: str, gaps: int, rows: int) -> str:
+    return tr("{name!r} is missing in {gaps:,} of {rows:,} rows.", name=name, gaps=gaps, rows=rows)
 
 
 def _counts_rows(column: Column) -> bool:

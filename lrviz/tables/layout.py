@@ -1,4 +1,4 @@
-"""Find the separator and the header from a table's first lines."""
+"""Find the separator, the header and the footer from a table's first and last lines."""
 
 import csv
 import re
@@ -6,9 +6,14 @@ from collections.abc import Iterable, Iterator
 from statistics import mode
 from typing import NamedTuple
 
-from lrviz.tables.cells import is_number, is_word, mostly_numbers
+from lrviz.tables.cells import MISSING, is_value, is_word, mostly, unit_of
+from lrviz.translation import tr
 
 TOP_ROWS = 60
+NARROW = {
+    "，": ",",
+    "；": ";",
+}  # Someone who types the full-width mark may also type the plain one.
 
 
 class Row(NamedTuple):
@@ -18,130 +23,181 @@ class Row(NamedTuple):
 
     def __str__(self) -> str:
         shown = ", ".join(cell for cell in self.cells if cell)
-        return f"line {self.line} ({shown[:60]}{'…' * (len(shown) > 60)})"
+        return tr(
+            "line {line} ({cells})", line=self.line, cells=shown[:60] + "…" * (len(shown) > 60)
+        )
 
 
-def split(lines: Iterable[str], sep: str) -> Iterator[Row]:
+def split(lines: Iterable[str], sep: str, line: int = 1) -> Iterator[Row]:
     """Yield the rows that are not empty. A space as `sep` stands for any run of blanks."""
     if sep == " ":
-        # NumPy writes "# " before a header.
-        lines = (line.replace("\t", " ").strip().removeprefix("# ") for line in lines)
-    reader = csv.reader((line + "\n" for line in lines), delimiter=sep, skipinitialspace=True)
-    line = 1
+        lines = (text.replace("\t", " ").strip() for text in lines)
+    narrow, before = NARROW.get(sep, sep), line - 1
+    ended = (text.replace(sep, narrow) + "\n" for text in lines)
+    reader = csv.reader(ended, delimiter=narrow, skipinitialspace=True)
     try:
         for cells in reader:
             if "".join(cells).strip():
-                yield Row(line, reader.line_num, [cell.strip() for cell in cells])
-            line = reader.line_num + 1
+                yield Row(line, before + reader.line_num, [cell.strip() for cell in cells])
+            line = before + reader.line_num + 1
     except csv.Error:
-        raise ValueError(f"Line {line} has an unclosed quote or a very long cell.") from None
+        raise ValueError(
+            tr("Line {line} has an unclosed quote or a very long cell.", line=line)
+        ) from None
+
+
+def _with_values(rows: list[Row]) -> list[Row]:
+    """The top rows that can be data, which titles and footnotes seldom can."""
+    return [row for row in rows[:TOP_ROWS] if any(map(is_value, row.cells))] or rows[:TOP_ROWS]
+
+
+def usual_width(rows: list[Row]) -> int:
+    return mode([len(row.cells) for row in reversed(_with_values(rows))] or [1])
 
 
 def find_separator(lines: list[str]) -> str:
-    """Choose the separator that gives the most even rows and the most numbers."""
+    """Choose the separator that gives the most even rows and the most values."""
+    top = list(filter(str.strip, lines))[:TOP_ROWS]
 
     def score(sep: str) -> float:
         try:
-            rows = [row.cells for row in split(lines[:TOP_ROWS], sep)]
+            rows = list(split(top, sep)) if any(sep in line for line in top) else []
         except ValueError:
             return 0
-        width = mode([len(row) for row in reversed(rows)] or [1])
-        if width == 1:
+        if (width := usual_width(rows)) == 1:
             return 0
-        even = [row for row in rows if len(row) == width]
-        filled = [cell for row in even for cell in row[:50] if cell]
-        merit = len(even) / len(rows) + sum(map(is_number, filled)) / max(len(filled), 1)
+        even = [row.cells for row in rows if len(row.cells) == width]
+        filled = [cell for cells in even for cell in cells[:50] if cell]
+        merit = len(even) / len(rows) * (1 + sum(map(is_value, filled)) / max(len(filled), 1))
         # Spaces also occur inside cells, so they must win clearly.
         return 0.8 * merit if sep == " " else merit
 
-    return max("\t;|, ", key=score)
+    return max("\t;|,，； ", key=score)
 
 
-def numeric_columns(rows: list[Row]) -> list[int]:
-    """Positions of the columns that hold numbers, judged well below any title."""
-    rows = rows[:TOP_ROWS]
-    below = [row.cells for row in rows[len(rows) // 2 :]]
-    width = max(map(len, below))
-    return [i for i in range(width) if mostly_numbers(row[i] for row in below if i < len(row))]
+class Shape:
+    """What a row of data looks like, judged well below any title."""
+
+    def __init__(self, rows: list[Row]) -> None:
+        rows = _with_values(rows)
+        self.width = usual_width(rows)
+        below = [row.cells for row in rows[len(rows) // 2 :]]
+        self.units: dict[int, set[str | None]] = {}  # by position, for each column of values
+        for i in range(self.width):
+            column = [cells[i] for cells in below if i < len(cells) and cells[i] not in MISSING]
+            if mostly(map(is_value, column)):
+                self.units[i] = {"", None, *map(unit_of, column)}
+
+    def count(self, row: Row) -> tuple[int, int]:
+        """The values and the words that a row has where values belong. "2nd floor" is a word."""
+        cells = [(i, c) for i, c in enumerate(row.cells) if i in self.units and c not in MISSING]
+        values = sum(is_value(cell) and unit_of(cell) in self.units[i] for i, cell in cells)
+        return values, len(cells) - values
+
+    def is_data(self, row: Row) -> bool:
+        filled = any(cell for i, cell in enumerate(row.cells) if i in self.units)
+        return filled and not self.count(row)[1]
+
+    def is_remark(self, row: Row) -> bool:
+        """Whether a row above or below the table is a title or a footnote."""
+        first, *others = filter(None, row.cells)
+        if self.width == 1 or not is_word(first):
+            return False
+        ragged = len(row.cells) != self.width
+        if re.search(r":\s|：", first) and (ragged or 0 in self.units):
+            return True  # as in "Source: the census, 2020"
+        return not others or (ragged and not self.count(row)[0])
 
 
-def find_header(rows: list[Row], header: bool | None) -> tuple[Row | None, list[Row]]:
+def find_header(
+    rows: list[Row], shape: Shape, header: bool | None, comments: list[Row]
+) -> tuple[Row | None, list[Row]]:
     """Return the row of names, if there is one, and the rows of data."""
     top = rows[:TOP_ROWS]
-    numeric = numeric_columns(top)
-    width = mode(len(row.cells) for row in reversed(top))
-
-    def values(row: Row) -> list[str]:
-        return [row.cells[i] for i in numeric if i < len(row.cells) and row.cells[i]]
-
-    def is_data(row: Row) -> bool:
-        return bool(values(row)) and not any(map(is_word, values(row)))
 
     def is_title(row: Row) -> bool:
-        lone = width > 1 and not any(row.cells[1:]) and is_word(row.cells[0])
-        return lone or (len(row.cells) != width and not is_data(row) and header is False)
+        lone = shape.width > 1 and not any(row.cells[1:]) and is_word(row.cells[0])
+        return lone or (header is False and shape.is_remark(row))
 
     def merit(row: Row) -> tuple[bool, int]:
-        return len(row.cells) == width, sum(map(is_word, row.cells))
+        return len(row.cells) == shape.width, sum(map(is_word, row.cells))
 
     # Two rows of data together, since one could be a line of a title, such as "Rows, 200".
-    first = next((i for i in range(len(top)) if all(map(is_data, top[i : i + 2]))), len(top))
+    first = next((i for i in range(len(top)) if all(map(shape.is_data, top[i : i + 2]))), None)
     start = next((i for i, row in enumerate(top) if not is_title(row)), 0)
-    above = top[start:first] if numeric else top[start : start + 1]
+    if first is None:
+        first = next((i for i, row in enumerate(top) if shape.count(row)[0]), start + 1)
     if header is False:
         return None, rows[start:]
-    if not above:
-        if header:
+    if not (above := top[start:first]):
+        for row in reversed(comments):  # NumPy writes the names as a comment.
+            if row.line < top[start].line and len(row.cells) == shape.width:
+                return row, rows[start:]
+        if header or _is_names(top[start], top[start + 1 :], shape):
             return rows[start], rows[start + 1 :]
         if start and rows[start - 1].last_line + 1 == rows[start].line:
             raise ValueError(
-                f"There is one name on {rows[start - 1]}, but {width} fields below it. Pass "
-                "header=False if it is a title above the data, header=True if it is a title "
-                "above the column names, or sep= if the separator was misjudged."
+                tr(
+                    "There is one name on {row}, but {width} fields below it. Set header=False if "
+                    "it is a title above the data, header=True if it is a title above the column "
+                    "names, or sep= if the separator is wrong.",
+                    row=rows[start - 1],
+                    width=shape.width,
+                )
             )
-        if _like_labels(values(top[start]), [values(row) for row in top[start + 1 :]]):
-            raise _names_or_data(top[start])
         return None, rows[start:]
 
     best = max(map(merit, above))
     rivals = [i for i, row in enumerate(above, start) if merit(row) == best]
     # An empty line sets a title apart from the table.
-    apart = [i for i in rivals[1:] if rows[i].line > rows[i - 1].last_line + 1]
-    at = max([rivals[0], *apart])
-    names, data = rows[at], rows[at + 1 :]
-    if header is None:
-        if values(names) and mostly_numbers(values(names)):
-            raise _names_or_data(names)
-        for row in above[at + 1 - start :]:
-            if any(map(is_word, values(row))) and not any(map(is_number, values(row))):
-                raise ValueError(
-                    f"Both {names} and {row} have words where the rows below have numbers. "
-                    "Leave out the one that is not the column names, as in "
-                    f"skip_lines=[{row.line}], or pass header=True if the second is data."
-                )
-    return names, data
+    at = max([rivals[0], *(i for i in rivals[1:] if rows[i].line > rows[i - 1].last_line + 1)])
+    values, words = shape.count(rows[at])
+    if header is None and values >= max(words, 1) and not _is_names(rows[at], top[at + 1 :], shape):
+        raise _names_or_data(rows[at])
+    # Rows of words between the names and the first value hold units or the like.
+    wordy = (not values and words for values, words in map(shape.count, top[at + 1 : first]))
+    skipped = next((i for i, is_wordy in enumerate([*wordy, False]) if not is_wordy), 0)
+    return rows[at], rows[at + 1 + skipped :]
 
 
-def _like_labels(first: list[str], below: list[list[str]]) -> bool:
-    """Whether a row of numbers may be names: years, or the 0, 1, 2 of unnamed columns."""
+def _is_names(row: Row, below: list[Row], shape: Shape) -> bool:
+    """Whether numbers in a first row are names: years, or the 0, 1, 2 of unnamed columns."""
+    columns = [
+        (cell, [r.cells[i] for r in below if i < len(r.cells)]) for i, cell in enumerate(row.cells)
+    ]
+    numbers = [(cell, rest) for cell, rest in columns if unit_of(cell) == ""]
+    words = [(cell, rest) for cell, rest in columns if is_word(cell)]
+    if any(cell in rest for cell, rest in words) or not numbers or not below:
+        return False
 
-    def years(cells: list[str]) -> bool:
-        return all(re.fullmatch(r"(1[89]|20)\d\d", cell) for cell in cells)
+    def is_year(cell: str) -> bool:
+        return bool(re.fullmatch(r"(1[89]|20)\d\d", cell))
 
-    counting = len(first) > 1 and first == [str(i) for i in range(len(first))]
-    fractions = any(not cell.isdigit() for row in below for cell in row)
-    two_years = sum(years([cell]) for cell in first) > 1
-    if two_years and years(first[1:]):
-        return not any(years(row[1:]) for row in below)
-    if years(first):
-        return not any(map(years, below))
-    return counting and (len(first) > 2 or fractions)
+    years = numbers[1:] if len(numbers) > 2 else numbers  # A corner cell may hold anything.
+    if all(is_year(cell) for cell, _ in years):
+        if not all(mostly(map(is_year, rest)) for _, rest in years):
+            alike = any(re.fullmatch(r"\d{4}", cell) for _, rest in years for cell in rest)
+            categories = any(2 * len(set(rest)) <= len(rest) for _, rest in words)
+            if words and (not alike or categories or shape.count(row)[1]):
+                return True
+            if not any(
+                all(map(is_year, cells)) for cells in zip(*(r for _, r in years), strict=False)
+            ):
+                raise _names_or_data(row)
+    fractions = not all(cell.isdigit() for _, rest in numbers for cell in rest)
+    counting = [cell for cell, _ in numbers] == list(map(str, range(len(numbers))))
+    if counting and len(numbers) + fractions > 2:
+        raise _names_or_data(row)
+    return False
 
 
 def _names_or_data(row: Row) -> ValueError:
     return ValueError(
-        f"The first row, {row}, could be column names or data. "
-        "Pass header=True for names or header=False for data."
+        tr(
+            "The first row, {row}, could be column names or data. "
+            "Set header=True for names or header=False for data.",
+            row=row,
+        )
     )
 
 
@@ -150,12 +206,15 @@ def check_widths(rows: Iterable[Row], width: int, sep: str) -> None:
     for row in rows:
         found = len(row.cells)
         if found > width:
-            fix = "Put quotes round a value that contains the separator, or pass the right sep="
+            cure = tr(
+                "Put quotes round a value that contains the separator, or set the right sep=."
+            )
         elif found < width and sep == " ":
-            fix = "Spaces cannot show which value is missing. Write NA in its place"
+            cure = tr("Spaces cannot show which value is missing. Write NA in its place.")
         else:
             continue
-        raise ValueError(
-            f"Expected {width} fields but found {found} on {row}. "
-            f"{fix}; skip_lines=[{row.line}] leaves the line out."
+        fault = tr(
+            "Expected {width} fields but found {found} on {row}.", width=width, found=found, row=row
         )
+        skip = tr("To leave the line out, set skip_lines=[{line}].", line=row.line)
+        raise ValueError(" ".join([fault, cure, skip]))

@@ -2,26 +2,28 @@
 
 import io
 import re
-import unicodedata
 import warnings
 from collections.abc import Collection, Iterable, Iterator
-from itertools import islice
-from statistics import mode
+from contextlib import suppress
+from itertools import islice, takewhile
 
-import numpy as np
 import pandas as pd
 
 from lrviz.solvers.model import log
-from lrviz.tables import cells, layout
+from lrviz.tables import cells, convert, layout
+from lrviz.tables.layout import Row
 from lrviz.tables.source import Source, load
+from lrviz.tables.summaries import without_summaries
 from lrviz.tables.workbook import as_shown
+from lrviz.translation import tr
 
 MAX_COLUMNS = 2_000
-SAMPLE_CELLS = 4_000
-SAMPLE_CHARACTERS = 4_000_000
+TOP_LINES, FOOT_LINES = 1_000, 30
 # Reading in pieces is faster, but older pandas overlooks an extra field where a piece begins.
 PIECES_ARE_SAFE = tuple(map(int, pd.__version__.split(".")[:2])) >= (3, 1)
-TOTAL = re.compile(r"((grand )?totals?|sum|summe|gesamt|合计|总计|合計|總計)[:：]?", re.IGNORECASE)
+# "# of rooms" is a name, and a line with one quotation mark is the end of a long cell.
+COMMENT = re.compile(r'#+(?: +(?!of |[,;|\t])((?:[^"]|"[^"]*")*))?')
+RULE = re.compile(r"```.*|[|+: \t]*[-=][-=|+: \t]*")  # as Markdown draws round and through a table
 
 
 def read_table(
@@ -33,11 +35,14 @@ def read_table(
     encoding: str | None = None,
     sheet: str | int | None = None,
     skip_lines: Collection[int] = (),
+    dayfirst: bool | None = None,
+    quiet: bool = False,
 ) -> pd.DataFrame:
-    """Read CSV, TSV, space-separated text or .xlsx from a path or an open file.
+    """Read CSV, TSV, space-separated text, Markdown or .xlsx from a path or an open file.
 
     The layout is worked out from the content. Where it could be read in two ways, a ValueError
-    names the argument that settles it. `attrs["notes"]` of the result says what was left out.
+    names the argument that settles it. `attrs["notes"]` of the result says what was left out or
+    converted. The notes are also logged as warnings, unless `quiet` is true.
 
     sep: the character between fields; " " means any run of blanks.
     decimal: "." or ",".
@@ -45,100 +50,177 @@ def read_table(
     encoding: the name of a text encoding, such as "gbk".
     sheet: a sheet's name, or its position from 0.
     skip_lines: lines to leave out, counted from 1 as in an editor.
+    dayfirst: True if 01/02/2024 is in February, False if it is in January.
     """
-    _check_options(sep, decimal, header, skip_lines)
-    text, is_workbook = load(source, encoding, sheet)
-    if text.startswith("```"):
-        # A table copied from a chat or a README brings its code fence along.
-        text = re.sub(r"^```.*", "", text, flags=re.MULTILINE)
-    if skip_lines:
-        # Emptied rather than removed, so that messages still give the file's line numbers.
-        skip = set(skip_lines)
-        text = "\n".join("" if n in skip else line for n, line in enumerate(text.split("\n"), 1))
-    lines = text[:SAMPLE_CHARACTERS].split("\n")
-    if len(text) > SAMPLE_CHARACTERS and len(lines) > 1:
-        lines.pop()
+    _check_options(sep, decimal, header, dayfirst, skip_lines)
+    text, found, notes = load(source, encoding, sheet)
+    is_workbook = "sheet" in found
+    text, comments = _empty_lines(text, set(skip_lines), is_workbook)
+    lines = _top(text)
     sep = "\t" if is_workbook else sep or layout.find_separator(lines)
-    rows = list(islice(layout.split(lines, sep), 1_000))
+    if not is_workbook:
+        found["sep"] = sep
+    if sep in layout.NARROW:
+        text, sep = text.replace(sep, layout.NARROW[sep]), layout.NARROW[sep]
+        lines = _top(text)
+    rows = list(layout.split(lines, sep))
     if not rows:
-        raise ValueError("The file is empty.")
-    widest = max(len(row.cells) for row in rows)
-    if widest > MAX_COLUMNS:
-        raise ValueError(f"The table has {widest:,} columns; the limit is {MAX_COLUMNS:,}.")
-    names, data = layout.find_header(rows, header)
+        raise ValueError(tr("The file is empty."))
+    if max(len(row.cells) for row in rows) > MAX_COLUMNS:
+        raise ValueError(tr("The table is over the limit of {most:,} columns.", most=MAX_COLUMNS))
+    shape = layout.Shape(rows)
+    remarks = [row for line, words in comments for row in layout.split([words], sep, line)]
+    names, data = layout.find_header(rows, shape, header, remarks)
     if not data:
-        raise ValueError(f"There are no rows of data below {names}.")
+        raise ValueError(tr("There are no rows of data below {row}.", row=names))
+    body, footer = _cut(text, data[0].line, shape, sep)
+    data = [row for row in data if not footer or row.line < footer[0].line]
+    outside = sorted(
+        {r.line: r for r in [*rows[: rows.index(data[0])], *remarks, *footer]}.values()
+    )
+    outside = [row for row in outside if row != names]
+    notes += [tr("Left out {row}, which is not data.", row=row) for row in outside[:10]]
+    if len(outside) > 10:
+        notes.append(tr("In all, {count:,} such lines were left out.", count=len(outside)))
 
-    width = len(names.cells) if names else mode(len(row.cells) for row in data)
-    # Some programs end each row of data with a separator.
-    spare = all(row.cells[width:] == [""] for row in data)
-    width += spare
+    typed = [as_shown(cell) if is_workbook else cell for cell in names.cells] if names else []
+    width = len(typed) or shape.width
+    # R and pandas write a name before each row, and none above those names.
+    first = lines[data[0].line - 1].lstrip()
+    named_rows = (
+        all(len(row.cells) == width + 1 and row.cells[-1] for row in data)
+        and (
+            first.startswith('"')
+            or cells.is_word(data[0].cells[0])
+            or (sep == " " and data[0].cells[0] in ("0", "1"))
+        )
+        and len({row.cells[0] for row in data}) == len(data) > 1
+    )
+    spare = all(row.cells[width:] == [""] for row in data)  # Each row ends with a separator.
+    width += named_rows + spare
     layout.check_widths(data, width, sep)
-    numeric = layout.numeric_columns(data)
-    sample = list(islice(_places(data, numeric), SAMPLE_CELLS))
-    mark = decimal or cells.decimal_mark(sample, sep)
-    table = _parse(text, data[0].line, width, sep, mark)
-    if decimal is None:
-        if (
-            not is_workbook
-            and sep not in ", "
-            and mark == "."
-            and _points_start_late(sample, table)
-        ):
-            rest = _places(layout.split(text.split("\n"), sep), numeric)
-            sample += islice((pair for pair in rest if "." in pair[1]), SAMPLE_CELLS)
-        # Below the sample, a number that disagrees with the mark has left its column as text.
-        late = cells.decimal_mark(sample + _unread_numbers(table, mark), sep)
-        if late != mark:
-            mark, table = late, _parse(text, data[0].line, width, sep, late)
+    table, found["decimal"] = _parse_with_mark(body, data, width, sep, decimal, shape)
     if spare and table[width - 1].notna().any():
-        body = (row for row in layout.split(text.split("\n"), sep) if row.line > data[0].line)
-        overfull = (row for row in body if any(row.cells[width - 1 :]))
+        overfull = (row for row in _rows(body, data, sep) if any(row.cells[width - 1 :]))
         layout.check_widths(overfull, width - 1, sep)
-
-    notes = [f"Left out {row}, above the table." for row in rows[: rows.index(names or data[0])]]
+    if named_rows:
+        table = table.iloc[:, 1:]
+        notes.append(tr("Left out the first column, which has no name and labels the rows."))
     if names is None:
-        notes.append("The table has no row of names, so its columns are numbered.")
-    table = table.dropna(how="all")
-    if _ends_in_totals(table):
-        table = table.iloc[:-1]
-        notes.append("Left out the last row, which is labelled as a total.")
-        log.warning(notes[-1])
-    table = pd.DataFrame({i: _tidy(column, mark) for i, column in table.items()}, copy=False)
-    typed = names.cells if names else []
-    table = _name_columns(table, list(map(as_shown, typed)) if is_workbook else typed)
-    table = table.dropna(how="all").reset_index(drop=True)
-    if table.empty:
-        raise ValueError("The table has no values.")
-    table.attrs["notes"] = notes
+        notes.append(tr("The table has no row of names, so its columns are numbered."))
+    elif shape.count(names)[0] and not header:
+        notes.append(
+            tr("Took {row} as the column names. If it is data, set header=False.", row=names)
+        )
+
+    table, summaries = without_summaries(_filled(_name_columns(table, typed)), found["decimal"])
+    by_column = {}
+    for name in table.columns[table.dtypes.map(lambda dtype: dtype.kind == "O")]:
+        table[name], by_column[name] = _tidy(name, table[name], found["decimal"], dayfirst)
+    table = _filled(table).reset_index(drop=True)
+    notes += [*summaries, *(note for some in by_column.values() for note in some)]
+    table.attrs = {
+        "notes": notes,
+        "column_notes": by_column,
+        "found": found | {"header": bool(names)},
+    }
+    if notes and not quiet:
+        log.warning("\n".join(notes))
     return table
 
 
-def _check_options(sep: object, decimal: object, header: object, skip_lines: object) -> None:
-    if sep is not None and not (isinstance(sep, str) and re.fullmatch(r"[\t !#-~]", sep)):
-        raise ValueError(f"sep must be one character, such as ';', '\\t' or ' ', not {sep!r}.")
-    if decimal not in (None, ".", ","):
-        raise ValueError(f"decimal must be '.' or ',', not {decimal!r}.")
-    if not isinstance(header, bool | None):
-        raise ValueError(f"header must be True (there are names) or False, not {header!r}.")
-    if not isinstance(skip_lines, Collection) or not all(
-        isinstance(line, int) and line > 0 for line in skip_lines
-    ):
-        raise ValueError(f"skip_lines must list line numbers, as in [1, 2], not {skip_lines!r}.")
+def _check_options(
+    sep: object, decimal: object, header: object, dayfirst: object, skip_lines: object
+) -> None:
+    is_lines = isinstance(skip_lines, Collection) and all(
+        isinstance(n, int) and n > 0 for n in skip_lines
+    )
+    for name, value, valid, examples in [
+        ("sep", sep, sep is None or re.fullmatch(r"[\t !#-~，；]", str(sep)), "';', '\\t', ' '"),
+        ("decimal", decimal, decimal in (None, ".", ","), "'.', ','"),
+        ("header", header, isinstance(header, bool | None), "True, False"),
+        ("dayfirst", dayfirst, isinstance(dayfirst, bool | None), "True, False"),
+        ("skip_lines", skip_lines, is_lines, "[3], [1, 2]"),
+    ]:
+        if not valid:
+            raise ValueError(
+                tr(
+                    "{name} cannot be {value!r}. Valid examples: {examples}.",
+                    name=name,
+                    value=value,
+                    examples=examples,
+                )
+            )
 
 
-def _parse(text: str, first_line: int, width: int, sep: str, decimal: str) -> pd.DataFrame:
-    def find_the_bad_line() -> None:
-        rows = layout.split(text.split("\n"), sep)
-        layout.check_widths((row for row in rows if row.line >= first_line), width, sep)
+def _top(text: str) -> list[str]:
+    """The first lines, found without splitting or copying the rest."""
+    return [line[0].rstrip("\n") for line in islice(re.finditer(r".*\n|.+", text), TOP_LINES)]
 
+
+def _empty_lines(text: str, skip: set[int], is_workbook: bool) -> tuple[str, list[tuple[int, str]]]:
+    """Empty the comments, rules and skipped lines. Messages then keep the file's line numbers."""
+    has_comments = not is_workbook and "#" in text and (text.startswith("#") or "\n#" in text)
+    if not (skip or has_comments or any(map(RULE.fullmatch, _top(text)))):
+        return text, []
+    lines, comments = text.split("\n"), []
+    for n, line in enumerate(lines, 1):
+        if n in skip or RULE.fullmatch(line):
+            lines[n - 1] = ""
+        elif has_comments and (comment := COMMENT.fullmatch(line)):
+            lines[n - 1] = ""
+            comments.append((n, comment[1] or ""))
+    return "\n".join(lines), comments
+
+
+def _cut(text: str, first_line: int, shape: layout.Shape, sep: str) -> tuple[bytes, list[Row]]:
+    """The text without what stands above and below the data, and the rows below."""
+    start = sum(len(line) + 1 for line in _top(text)[: first_line - 1])
+    last = text[max(start, len(text) - 20_000) :].split("\n")[1:][-FOOT_LINES:]
+    # A line with an odd number of quotes belongs to a cell that runs over several lines.
+    last = list(takewhile(lambda line: line.count('"') % 2 == 0, reversed(last)))[::-1]
+    footer = list(takewhile(shape.is_remark, reversed(list(layout.split(last, sep)))))[::-1]
+    if not footer or not shape.units:
+        return text[start:].encode(), []
+    end = len(text) - len("\n".join(last[footer[0].line - 1 :]))
+    shift = text.count("\n", 0, end) + 1 - footer[0].line
+    return text[start:end].encode(), [row._replace(line=row.line + shift) for row in footer]
+
+
+def _rows(body: bytes, data: list[Row], sep: str) -> Iterator[Row]:
+    """Every row, for the slow search that follows a sign of trouble."""
+    return layout.split(body.decode().split("\n"), sep, data[0].line)
+
+
+def _parse_with_mark(
+    body: bytes, data: list[Row], width: int, sep: str, decimal: str | None, shape: layout.Shape
+) -> tuple[pd.DataFrame, str]:
+    def marked(rows: Iterable[Row], marks: str) -> list[tuple[int, str]]:
+        pairs = ((r.line, c) for r in rows for i, c in enumerate(r.cells) if i in columns)
+        return list(islice((pair for pair in pairs if any(m in pair[1] for m in marks)), 2_000))
+
+    columns = set(shape.units)
+    sample = marked(data, ".,")
+    mark = decimal or cells.decimal_mark(sample, sep)
+    table = _parse(body, data, width, sep, mark)
+    if decimal is None:
+        # Further down, the other mark leaves a column as text, and sorted counts may reach 1.001.
+        columns |= {i for i in range(width) if convert.spells_numbers(table[i])}
+        other = "," if mark == "." else "."
+        texts = (table[i].dropna().astype(str) for i in columns if table[i].dtype.kind == "O")
+        late = other * any(column.str.contains(other, regex=False).any() for column in texts)
+        if late or (not sample and sep not in ", " and b"." in body):
+            sample += marked(_rows(body, data, sep), late or ".")
+            if (late := cells.decimal_mark(sample, sep)) != mark:
+                return _parse(body, data, width, sep, late), late
+    return table, mark
+
+
+def _parse(body: bytes, data: list[Row], width: int, sep: str, decimal: str) -> pd.DataFrame:
     def read_csv(in_pieces: bool) -> pd.DataFrame:
-        body = io.BytesIO(text.encode())
-        for _ in range(first_line - 1):
-            body.readline()
         with warnings.catch_warnings(action="ignore", category=pd.errors.DtypeWarning):
             return pd.read_csv(
-                body,
+                io.BytesIO(body),
                 sep=r"\s+" if sep == " " else sep,
                 decimal=decimal,
                 header=None,
@@ -156,79 +238,49 @@ def _parse(text: str, first_line: int, width: int, sep: str, decimal: str) -> pd
         if any(pd.api.types.infer_dtype(table[i]).startswith("mixed") for i in table):
             table = read_csv(in_pieces=False)
     except pd.errors.ParserError as error:
-        find_the_bad_line()
+        layout.check_widths(_rows(body, data, sep), width, sep)
         if "EOF inside string" in str(error):
-            line = max(row.line for row in layout.split(text.split("\n"), sep))
-            raise ValueError(f"Line {line} has an unclosed quote.") from None
-        raise ValueError(f"The rows do not line up: {error}") from None
+            line = max(row.line for row in _rows(body, data, sep))
+            raise ValueError(
+                tr("Line {line} has an unclosed quote or a very long cell.", line=line)
+            ) from None
+        raise ValueError(tr("The rows do not line up: {error}", error=error)) from None
     if sep == " " and table.iloc[:, -1].hasnans:
-        find_the_bad_line()
+        layout.check_widths(_rows(body, data, sep), width, sep)
     return table
 
 
-def _places(rows: Iterable[layout.Row], columns: list[int]) -> Iterator[tuple[str, str]]:
-    for row in rows:
-        yield from ((f"line {row.line}", row.cells[i]) for i in columns if i < len(row.cells))
+def _filled(table: pd.DataFrame) -> pd.DataFrame:
+    """Without empty rows. One complete column shows that there are none, and saves a copy."""
+    if all(column.hasnans for _, column in table.items()):
+        table = table.dropna(how="all")
+    if table.empty:
+        raise ValueError(tr("The table has no values."))
+    return table.copy(deep=False)
 
 
-def _points_start_late(sample: list[tuple[str, str]], table: pd.DataFrame) -> bool:
-    """Whether pandas met a point that the sample lacks, as when sorted counts reach 1.001."""
-    if any("." in cell for _, cell in sample):
-        return False
-    floats = table.select_dtypes(float).to_numpy()
-    return bool((floats > np.floor(floats)).any())
-
-
-def _is_text(column: pd.Series) -> bool:
-    return not pd.api.types.is_numeric_dtype(column)
-
-
-def _unread_numbers(table: pd.DataFrame, decimal: str) -> list[tuple[str, str]]:
-    found = []
-    for _, column in table.items():
-        if _is_text(column) and cells.mostly_numbers(map(str, column.dropna().head(200))):
-            marked = column.dropna().astype(str).drop_duplicates()
-            marked = marked[marked.str.contains("," if decimal == "." else ".", regex=False)]
-            found += [(f"data row {i + 1}", marked[i]) for i in marked.index[:1_000]]
-    return found
-
-
-def _ends_in_totals(table: pd.DataFrame) -> bool:
-    last = table.tail(1)
-    return any(
-        TOTAL.fullmatch(str(cell).strip()) and (table[i] == cell).sum() == 1
-        for i in last
-        for cell in last[i]
-    )
-
-
-def _tidy(column: pd.Series, decimal: str) -> pd.Series:
-    """Trim a column that pandas left as text, and read the numbers that it could not."""
-    if not _is_text(column):
-        return column
-    # Each distinct value is handled once, which keeps a long column of categories fast.
-    codes, distinct = pd.factorize(column)
-    texts = [unicodedata.normalize("NFC", str(cell).strip()) for cell in distinct.tolist()]
-    texts = [text.replace("\N{NO-BREAK SPACE}", " ") for text in texts]
-    values: list[object] = [np.nan if text in cells.MISSING else text for text in texts]
-    if cells.mostly_numbers(texts[:200]):
-        numbers = [cells.number(text, decimal) for text in texts]
-        # $5 beside €5, or 5% beside 0.05, are not on one scale.
-        if len({cells.sign(t) for t, n in zip(texts, numbers, strict=True) if n is not None}) == 1:
-            values = [v if n is None else n for v, n in zip(values, numbers, strict=True)]
-    # pandas gives a missing value the code -1, which picks the NaN added at the end.
-    lookup = np.array([*values, np.nan], dtype=object)
-    return pd.Series(lookup[codes], index=column.index).infer_objects()
+def _tidy(
+    name: str, column: pd.Series, decimal: str, dayfirst: bool | None
+) -> tuple[pd.Series, list[str]]:
+    """Read what pandas left as text. What stays unreadable is for `survey` to name."""
+    texts = convert.trimmed(column)
+    with suppress(convert.UnreadableError):
+        if convert.spells_numbers(texts):
+            return convert.to_numbers(name, texts, decimal)
+    if dayfirst is not None and convert.spells_dates(texts):
+        return convert.to_dates(name, texts, dayfirst)
+    return texts, []
 
 
 def _name_columns(table: pd.DataFrame, header: list[str]) -> pd.DataFrame:
-    typed = dict(enumerate(header))
-    kept = [i for i in range(table.shape[1]) if typed.get(i) or table[i].notna().any()]
+    typed = dict(zip(table.columns, header, strict=False))
+    kept = [i for i in table if typed.get(i) or table[i].notna().any()]
     names: list[str] = []
     for position, i in enumerate(kept, 1):
+        # These names stay English, as code that chooses columns has to run in any language.
         name = base = typed.get(i) or f"{'unnamed' if header else 'column'} {position}"
         copy = 1
-        while name in names or (name != base and name in typed.values()):
+        while name in names or (name != base and name in header):
             copy += 1
             name = f"{base} ({copy})"
         names.append(name)

@@ -10,12 +10,20 @@ from contextlib import contextmanager
 from decimal import Decimal
 from typing import Any
 
+from lrviz.translation import tr
+
 MAX_UNZIPPED_BYTES = 50_000_000
 MAX_CELLS = 5_000_000
 
 
-def sheet_as_text(content: bytes, sheet: str | int | None) -> str:
-    """Return the chosen sheet, or else the only one that is not empty."""
+class WhichSheetError(ValueError):
+    def __init__(self, message: str, sheets: list[str]) -> None:
+        super().__init__(message)
+        self.sheets = sheets
+
+
+def sheet_as_text(content: bytes, sheet: str | int | None) -> tuple[str, str, list[str]]:
+    """The chosen sheet, or else the only visible one with data; its name; and all the names."""
     # Imported here because it is slow to load and most tables are text.
     import openpyxl
 
@@ -23,27 +31,40 @@ def sheet_as_text(content: bytes, sheet: str | int | None) -> str:
         size = sum(part.file_size for part in zipfile.ZipFile(io.BytesIO(content)).infolist())
     if size > MAX_UNZIPPED_BYTES:
         raise ValueError(
-            f"The workbook unzips to {size / 1e6:.0f} MB, over the limit of "
-            f"{MAX_UNZIPPED_BYTES / 1e6:g} MB. Save the sheet as .csv, which reads much faster."
+            tr(
+                "The workbook unzips to {size:.0f} MB, over the limit of {most:g} MB. "
+                "Save the sheet as .csv, which reads much faster.",
+                size=size / 1e6,
+                most=MAX_UNZIPPED_BYTES / 1e6,
+            )
         )
     with _reading():
-        pages = openpyxl.load_workbook(io.BytesIO(content), read_only=True, data_only=True)
+        pages = openpyxl.load_workbook(
+            io.BytesIO(content), read_only=True, data_only=True
+        ).worksheets
         if sheet is None:
-            chosen = [page for page in pages if any(any(row) for row in _rows(page))]
+            filled = [page for page in pages if any(any(row) for row in _rows(page))]
+            chosen = (
+                [page for page in filled if page.sheet_state == "visible"] or filled or pages[:1]
+            )
         else:
             chosen = [page for i, page in enumerate(pages) if sheet in (i, page.title)]
         rows = list(_rows(chosen[0])) if len(chosen) == 1 else []
-    if len(chosen) > 1:
-        titles = [page.title for page in chosen]
-        raise ValueError(f"Several sheets hold data: {titles}. Pass one, as sheet={titles[0]!r}.")
-    if sheet is not None and not chosen:
-        raise ValueError(f"There is no sheet {sheet!r}. The sheets are {pages.sheetnames}.")
+    titles = [page.title for page in chosen or pages]
+    if len(chosen) != 1:
+        fault = (
+            tr("Several sheets hold data.")
+            if chosen
+            else tr("There is no sheet {sheet!r}.", sheet=sheet)
+        )
+        cure = tr("Choose one of {titles}, as in sheet={first!r}.", titles=titles, first=titles[0])
+        raise WhichSheetError(" ".join([fault, cure]), titles)
     width = max(map(len, rows), default=0)
     if width * len(rows) > MAX_CELLS:
         raise _too_many_cells()
     text = io.StringIO()
     csv.writer(text, delimiter="\t").writerows(row + [""] * (width - len(row)) for row in rows)
-    return text.getvalue()
+    return text.getvalue(), titles[0], [page.title for page in pages]
 
 
 def as_shown(cell: str) -> str:
@@ -57,7 +78,10 @@ class _TooLargeError(ValueError):
 
 def _too_many_cells() -> _TooLargeError:
     return _TooLargeError(
-        f"The sheet spans more than {MAX_CELLS:,} cells. Copy the table alone to a new file."
+        tr(
+            "The sheet spans more than {most:,} cells. Copy the table alone to a new file.",
+            most=MAX_CELLS,
+        )
     )
 
 
@@ -71,7 +95,7 @@ def _reading() -> Iterator[None]:
         raise
     except Exception as error:  # A damaged workbook can raise nearly anything.
         raise ValueError(
-            "This file is damaged or is not an .xlsx workbook. Save the table as .csv or .xlsx."
+            tr("This file is damaged or is not an .xlsx workbook. Save the table as .csv or .xlsx.")
         ) from error
 
 

@@ -1,8 +1,10 @@
+import io
+
 import numpy as np
 import pandas as pd
 import pytest
 
-from lrviz.tables import features, prepare, survey
+from lrviz.tables import features, prepare, read_table, survey
 
 
 @pytest.fixture
@@ -26,7 +28,7 @@ def test_survey(birds):
     assert found.usable == list(birds)
     assert found.features == ["species", "bill"]
     for note, words in zip(
-        found.notes, ["row number", "6 different", "0 and 1", "same value"], strict=True
+        found.notes, ["0 and 1", "row number", "6 different", "same value", "a guess"], strict=True
     ):
         assert words in note
 
@@ -57,8 +59,8 @@ def test_rows_are_left_out_before_the_baseline_is_chosen(birds, caplog):
     assert X.to_dict("list") == {"species = Gentoo": [0, 1, 1, 0], "bill": [40, 47, 48, 41]}
     assert y.to_dict() == {1: 3.7, 2: 5.0, 3: 5.2, 4: 3.8}
     assert (X.dtypes == "float64").all()
-    assert caplog.messages == ["Left out 2 of 6 rows for missing or infinite values in 'bill' (2)."]
-    assert X.attrs["notes"][0] == caplog.messages[0]
+    left_out = "Left out 2 of 6 rows for missing or infinite values in 'bill' (2)."
+    assert X.attrs["notes"][0] == caplog.messages[0].splitlines()[0] == left_out
     assert "baseline of 'species' is 'Chinstrap'" in X.attrs["notes"][-1]
     X.iloc[0] = y.iloc[0] = -1
     pd.testing.assert_frame_equal(birds, before)
@@ -84,13 +86,14 @@ def test_any_dtype_name_and_index():
             7: [1, 2, 3, 5],
         }
     ).set_axis(list("aabb"))
-    assert survey(table).usable == ["0", "flag", "size", "typed", "7"]
+    assert survey(table).usable == ["0", "flag", "size", "typed", "when", "7"]
     X, y = prepare(table, 7)
     assert X.to_dict("list") == {
         "0": [4, 3, 9],
         "flag = True": [1, 0, 1],
         "size = L": [0, 0, 1],
         "typed": [1.5, 3, 4],
+        "when": [0, 2, 3],
     }
     assert (y.name, y.dtype, list(y.index)) == ("7", float, list("abb"))
 
@@ -98,7 +101,7 @@ def test_any_dtype_name_and_index():
 def test_a_stray_word_never_turns_numbers_into_categories():
     table = pd.DataFrame({"x": ["1", "2", "3o", "4"], "y": [1, 2, 3, 5]})
     assert survey(table).usable == ["y"]
-    with pytest.raises(ValueError, match="'3o' in data row 3"):
+    with pytest.raises(ValueError, match="mixes units or spellings.*'3o'"):
         prepare(table, "y", ["x"])
 
 
@@ -135,7 +138,70 @@ def test_limits(birds, monkeypatch):
         prepare(table, "y", ["code"])
     wide = pd.DataFrame(np.random.default_rng(0).normal(size=(3, 202)))
     with pytest.raises(ValueError, match="201 columns"):
-        prepare(wide, "0")
+        prepare(wide, "0", range(1, 202))
+    assert prepare(wide, "0")[0].shape == (3, 200)
     monkeypatch.setattr(features, "MAX_CELLS", 7)
     with pytest.raises(ValueError, match="7 cells"):
         prepare(birds, "mass")
+
+
+@pytest.mark.parametrize(
+    "dates",
+    [
+        ["2024-02-28", "2024-02-29", "2024-03-02"],
+        ["2024/2/28", "2024/2/29", "2024/3/2"],
+        ["2024年2月28日", "2024年2月29日", "2024年3月2日"],
+        ["28.02.2024", "29.02.2024", "02.03.2024"],
+        ["2/28/24", "2/29/24", "3/2/24"],
+        ["28-Feb-24", "29 February 2024", "Mar 2, 2024"],
+        ["2024-02-28T23:00Z", "2024-03-01T01:00+02:00", "2024-03-02 23:00"],
+    ],
+)
+def test_dates_are_days_since_the_first(dates):
+    X, _ = prepare(pd.DataFrame({"when": dates[::-1], "y": [5, 7, 4]}), "y")
+    assert X["when"].tolist() == [3, 1, 0]
+    assert "days since 2024-02-28" in X.attrs["notes"][0]
+
+
+def test_day_and_month_are_never_guessed():
+    text = "when,x,y\n01/02/2023,3,5\n01/03/2023,8,7\n02/03/2023,4,4\n"
+    table = read_table(io.StringIO(text))
+    assert survey(table).features == ["x"]
+    with pytest.raises(ValueError, match=r"'01/02/2023'.*dayfirst="):
+        prepare(table, "y", ["when"])
+    for dayfirst, days in [(True, [0, 28, 29]), (False, [0, 1, 32])]:
+        table = read_table(io.StringIO(text), dayfirst=dayfirst)
+        assert prepare(table, "y")[0]["when"].tolist() == days
+    with pytest.raises(ValueError, match="one order"):
+        prepare(pd.DataFrame({"when": ["13/01/2023", "01/13/2023"], "y": [1, 2]}), "y")
+
+
+def test_spellings_of_one_category():
+    towns = ["paris", "Paris", "ＰＡＲＩＳ", "Lyon", "Paris", "Lyon "]
+    X, _ = prepare(pd.DataFrame({"town": towns, "y": range(6)}), "y")
+    assert X.to_dict("list") == {"town = Paris": [1, 1, 1, 0, 1, 0]}
+    assert "'paris' → 'Paris'" in X.attrs["notes"][0]
+
+
+@pytest.mark.parametrize(
+    ("last", "values", "target"),
+    [
+        ("origin", [1, 3, 2, 1] * 3, "mass"),
+        ("train", [0, 1] * 6, "mass"),
+        ("unc", np.linspace(0.1, 0.2, 12), "mass"),
+        ("score", [1, 3, 2, 1] * 3, "score"),
+        ("quality", [3, 4, 5, 6, 7, 8] * 2, "quality"),
+    ],
+)
+def test_the_guessed_target_is_a_measurement(last, values, target):
+    table = pd.DataFrame(np.random.default_rng(0).random((12, 2)), columns=["size", "mass"])
+    assert survey(table.assign(**{last: values})).target == target
+
+
+def test_scattered_blanks_cost_columns_rather_than_most_rows():
+    rng = np.random.default_rng(0)
+    values = rng.normal(size=(1000, 60))
+    values[:, :30][rng.random((1000, 30)) < 0.04] = np.nan
+    X, _ = prepare(pd.DataFrame(values), 59)
+    assert len(X) >= 800 and 30 < X.shape[1] < 59
+    assert "is missing in" in X.attrs["notes"][1]

@@ -1,12 +1,13 @@
 import io
 import zipfile
+from datetime import date
 
 import numpy as np
 import openpyxl
 import pandas as pd
 import pytest
 
-from lrviz.tables import read_table, source, survey, workbook
+from lrviz.tables import prepare, read_table, source, survey, workbook
 
 HOUSES = {"area": [50.5, 1200.25, 80.0], "price": [100, 2500, 170]}
 PLAIN = "area,price\n50.5,100\n1200.25,2500\n80,170\n"
@@ -59,13 +60,20 @@ def test_the_same_table_however_it_was_saved(text):
         *((utf, ["面积", "m²"]) for utf in ["utf-8", "utf-8-sig", "utf-16", "utf-16-le"]),
         ("gbk", ["面积", "价格"]),
         ("cp1252", ["Größe", "Preis €"]),
-        ("cp1252", ["año", "área m²"]),
+        ("cp1252", ["Fläche", "Miete £"]),
+        ("cp1250", ["Powierzchnia", "Cena (zł)"]),
+        ("cp1251", ["Площадь", "Цена"]),
+        ("big5", ["面積", "價格"]),
+        ("cp932", ["面積", "価格"]),
+        ("cp949", ["면적", "가격"]),
         ("cp1252", ["temp °C", "café"]),
     ],
 )
 def test_encodings(encoding, names):
     content = PLAIN.replace("area,price", ",".join(names)).encode(encoding)
-    assert list(read_table(io.BytesIO(content))) == names
+    table = read_table(io.BytesIO(content))
+    assert list(table) == names
+    assert any("encoding=" in note for note in table.attrs["notes"]) != encoding.startswith("utf")
 
 
 def test_a_named_encoding_is_used_and_checked():
@@ -119,13 +127,13 @@ def test_text_is_trimmed_and_none_is_a_category():
         ("x;y\n1;1,234\n", r"'1,234' \(line 2\).*decimal=", {"decimal": ","}, [1.234]),
         ("x;y\n1;1.234\n", "decimal=", {"decimal": ","}, [1234]),
         ("x;y\n1.5;2,5\n", "different marks", {"decimal": ","}, [2.5]),
-        ("land,2019,2020\nA,1,2\nB,3,4\n", "line 1.*header=True", {"header": True}, [2, 4]),
+        ("Ann,2000\nBo,1500\nCy,1200\n", "line 1.*header=", {"header": False}, [2000, 1500, 1200]),
         ("2019,2020\n1,2\n3,4\n", "header=True", {"header": False}, [2020, 2, 4]),
         ("0,1\n1.5,2\n", "header=True", {"header": True}, [2]),
         ("oops,1,2\n3,4,5\n6,7,8\n", "header=False", {"header": False}, [2, 5, 8]),
         ("x\n1,5\n2,5\n", "sep=", {"sep": ";"}, [1.5, 2.5]),
         ("Title\n1,5\n2,5\n", "header=False", {"header": False}, [5, 5]),
-        ("x,y\nm,kg\n1,2\n3,4\n", r"skip_lines=\[2\]", {"skip_lines": [2]}, [2, 4]),
+        ("x,y\n1,2\n5,6,7\n3,4\n", r"skip_lines=\[3\]", {"skip_lines": [3]}, [2, 4]),
     ],
 )
 def test_an_ambiguous_file_names_the_argument_that_settles_it(text, message, options, expected):
@@ -167,10 +175,17 @@ def test_broken_tables(text, message):
         read(text)
 
 
-def test_a_stray_word_is_kept_for_the_survey_to_name():
-    table = read_table(io.StringIO("x;y\n1,5;1\nabout 2;2\n3,5;4\n4;3\n"))
-    assert table["x"].tolist() == [1.5, "about 2", 3.5, 4]
-    assert "'about 2' in data row 2" in survey(table).notes[0]
+@pytest.mark.parametrize(("stray", "rows"), [("***", 4), ("unknown", 4), ("about 2", 40)])
+@pytest.mark.parametrize("at", [0, 1, -1])
+def test_a_stray_cell_is_missing_and_quoted(stray, rows, at):
+    cells, expected = [f"{i},5" for i in range(rows)], np.arange(rows) + 0.5
+    cells[at], expected[at] = stray, np.nan
+    table = read_table(
+        io.StringIO("x;y\n" + "".join(f"{i * i};{c}\n" for i, c in enumerate(cells)))
+    )
+    np.testing.assert_array_equal(table["y"], expected)
+    assert repr(stray) in table.attrs["notes"][0]
+    assert survey(table).target == "y"
 
 
 def test_trouble_where_pandas_begins_a_new_piece():
@@ -178,22 +193,114 @@ def test_trouble_where_pandas_begins_a_new_piece():
     with pytest.raises(ValueError, match=f"found 3 on line {2**18 + 2}"):
         read(piece + "1;2;3\n4;5\n")
     x = read(piece + "oops;2\n")["x"]
-    assert (x[0], x[-1]) == (1.234, "oops")
+    assert x[0] == 1.234 and np.isnan(x[-1])
 
 
-def test_negative_numbers():
-    assert read("x,y\n1,−5\n2,(6.5)\n3,-7\n")["y"] == [-5, -6.5, -7]
+@pytest.mark.parametrize(
+    ("cells", "numbers"),
+    [
+        (["−5", "(6.5)", "-7"], [-5, -6.5, -7]),
+        ([" $ (6.10)", " $ -   ", "($2.00)", "-$3", " $ 1,200.50 "], [-6.1, 0, -2, -3, 1200.5]),
+        (["2.6%", "0", "4%"], [2.6, 0, 4]),
+        (["85㎡", "90.5m²", "70 m2"], [85, 90.5, 70]),
+        (["3500元/月", "４２００元/月"], [3500, 4200]),
+        (["1 hour", "2 hours"], [1, 2]),
+        (["12,5 €", "1.200,00 €"], [12.5, 1200]),
+        (["₹1,23,456", "₹950.5"], [123456, 950.5]),
+        (["-3.5 °C", "1e1 °C"], [-3.5, 10]),
+    ],
+)
+def test_spellings_of_numbers(cells, numbers):
+    assert read("x\ty\n" + "".join(f"7\t{cell}\n" for cell in cells))["y"] == numbers
 
 
-def test_different_units_are_not_merged():
-    assert read("x,y\n1,$5\n2,€5\n")["y"] == ["$5", "€5"]
+@pytest.mark.parametrize(
+    "cells",
+    [["$5", "€5"], ["5%", "0.05"], ["5 m", "7 ms"], ["1 kg"] + [f"{i} g" for i in range(1, 99)]],
+)
+def test_different_units_are_not_merged(cells):
+    table = read_table(io.StringIO("x,y\n" + "".join(f"{i},{c}\n" for i, c in enumerate(cells))))
+    assert table["y"].tolist() == cells
+    with pytest.raises(ValueError, match="mixes units"):
+        prepare(table, "x", ["y"])
+
+
+ROWS = "1,52\n2,55\n4,63\n5,70\n"
+NAMED = "name,hours,score\nAnn,1,52\nBo,2,55\nCy,4,63\nDi,5,70\n"
+
+
+@pytest.mark.parametrize(
+    ("text", "noted"),
+    [
+        ("# lab 3, second try\n# units: h, points\nhours,score\n" + ROWS, "lab 3"),
+        ("# hours,score\n" + ROWS, ""),
+        ("hours,score\n1,52\n# 3,99\n2,55\n4,63\n5,70\n# end, at last\n", "line 3 (3, 99)"),
+        ('"hours" "score"\n"1" 1 52\n"2" 2 55\n"3" 4 63\n"4" 5 70\n', "labels the rows"),
+        ("   hours  score\n0      1     52\n1      2     55\n2      4     63\n3  5  70", "labels"),
+        ("| hours | score |\n|--:|:-|\n| 1 | 52 |\n| 2 | 55 |\n| 4 | 63 |\n| 5 | 70 |\n", ""),
+        (("hours,score\n" + ROWS).replace(",", "，"), ""),
+        ("hours，score\n" + ROWS, ""),
+        ("hours,score\nh,points\n" + ROWS, "line 2 (h, points)"),
+        ("hours,score\n1 h,52分\n2 h,55分\n4 h,63分\n5 h,70分\n", "'score' are in 分"),
+        (NAMED + "Average,3,60\n", "(Average, 3, 60)"),
+        (NAMED + "Total score,12,240\n", "Total score"),
+        (NAMED + "Razem,12,240\n", "Razem"),
+        (NAMED + "Total,12,240\n* one was ill, and sat it later\n", "line 7 (* one was ill"),
+        (NAMED + "Sum,12,240\nMean,3,60\nStd dev,1.83,8.12\n", "Std dev"),
+        (NAMED.replace("Ann", "Total,12,240\nAnn"), "Total"),
+        ("hours,score\n" + ROWS + "\n12,240\n", "(12, 240)"),
+        ("hours,score\n" + ROWS + "Average,60\n", "(Average, 60)"),
+        ("hours,score\n" + ROWS + "Source: class survey", "line 6 (Source: class survey)"),
+        ("hours,score\n" + ROWS + "\nSource: Li, Wang, 2024\nNotes\nAll passed\n", "line 7"),
+    ],
+)
+def test_what_is_not_data_is_left_out_with_a_note(text, noted):
+    table = read_table(io.StringIO(text))
+    found = table.drop(columns="name", errors="ignore").to_dict("list")
+    assert found == {"hours": [1, 2, 4, 5], "score": [52, 55, 63, 70]}
+    notes = " ".join(table.attrs["notes"])
+    assert noted in notes and bool(noted) == bool(notes)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        NAMED + "Eve,3,60\n",
+        NAMED + "Total Recall,6,81\n",
+        NAMED + "Average,6,81\n",
+        "x,y\n1,2\n2,4\n3,6\n",
+        "x,y\n10,100\n20,200\n30,300\n60,600\n",
+        "x,y\n" + ROWS + "12,99\n",
+        "x,y\n0,0\n0,0\n0,0\n0,0\n",
+        "film,y\nUp,1\nJaws,5\nAlien: Covenant,2\n",
+        "# of rooms,y\n1,5\n2,7\n",
+        "colour,y\n#ff0000,1\n#00ff00,3\n",
+    ],
+)
+def test_a_row_of_data_is_never_dropped_on_a_guess(text):
+    assert read(text) == pd.read_csv(io.StringIO(text)).to_dict("list")
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Country,Units,2015\nChad,kg,12.5\nPeru,t,7\n",
+        "Country,Units,2015\nChad,kg,1250\nPeru,kg,1999\nMali,kg,30\nFiji,kg,8\n",
+        "land,2019,2020\nA,1,2\nB,3,4\n",
+        "id,2019,2020\n1,1,2\n2,3,4\n",
+        "1st floor,2nd floor\n50,60\n70,80\n",
+    ],
+)
+def test_names_that_look_like_numbers(text):
+    assert read(text) == pd.read_csv(io.StringIO(text)).to_dict("list")
 
 
 def test_titles_and_totals_are_reported(caplog):
     table = read_table(io.StringIO("Houses\n" + PLAIN + "Total,2770\n"))
     assert table.to_dict("list") == HOUSES
     assert "line 1 (Houses)" in table.attrs["notes"][0]
-    assert caplog.messages == table.attrs["notes"][1:] != []
+    assert "(Total, 2770)" in table.attrs["notes"][1]
+    assert caplog.messages == ["\n".join(table.attrs["notes"])]
 
 
 @pytest.mark.parametrize(
@@ -243,6 +350,19 @@ def test_several_sheets():
         pd.testing.assert_frame_equal(
             read_table(xlsx(**sheets), sheet=sheet), pd.DataFrame({"x": [3], "y": [4]})
         )
+
+
+def test_a_hidden_sheet_is_read_only_when_named():
+    book = openpyxl.load_workbook(xlsx(a=[["x", "y"], [1, 2]], b=[["x", "y"], [3, 4]]))
+    book["a"].sheet_state, book.active = "hidden", 1
+    book.save(file := io.BytesIO())
+    for sheet, x in [(None, 3), ("a", 1)]:
+        assert read_table(io.BytesIO(file.getvalue()), sheet=sheet)["x"].tolist() == [x]
+
+
+def test_date_cells_in_a_workbook():
+    rows = [["day", "y"], *([date(2024, 3, day), day * day] for day in (1, 2, 4))]
+    assert prepare(read_table(xlsx(a=rows)), "y")[0]["day"].tolist() == [0, 1, 3]
 
 
 def test_size_limits(monkeypatch):
