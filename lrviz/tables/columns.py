@@ -52,8 +52,8 @@ class Column(NamedTuple):
         )
 
 
-def survey(table: pd.DataFrame) -> Survey:
-    """Suggest a target and features, with notes on the columns that need a word."""
+def survey(table: pd.DataFrame, target: str | None = None) -> Survey:
+    """Suggest features, and a target if none is given, with notes on the columns that need a word."""
     columns = {name: examine(name, values) for name, values in by_name(table).items()}
     numeric = [name for name, column in columns.items() if column.kind == "number"]
     if not numeric:
@@ -62,9 +62,10 @@ def survey(table: pd.DataFrame) -> Survey:
             " ".join([tr("The table has no numeric column to predict."), *drawbacks[:5]])
         )
     usable = [name for name, column in columns.items() if column.kind != "unusable"]
-    target = _guess_target(
-        columns, [name for name in numeric if not columns[name].drawback] or numeric
-    )
+    guess = [] if target is not None else [tr("The target is a guess. Choose your own.")]
+    target = _guess_target(columns, numeric) if target is None else str(target)
+    if target not in numeric:
+        raise ValueError(tr("The target must be numeric, and {name!r} is not.", name=target))
     features, reasons = choose(columns, target)
     notes = [*table.attrs.get("notes", []), *(note for c in columns.values() for note in c.notes)]
     notes += [
@@ -72,7 +73,7 @@ def survey(table: pd.DataFrame) -> Survey:
         for name in features
         if columns[name].kind == "category"
     ]
-    notes += [*reasons.values(), tr("The target {name!r} is a guess.", name=target)]
+    notes += [*reasons.values(), *guess]
     return Survey(numeric, target, usable, features, notes, reasons)
 
 
@@ -107,6 +108,7 @@ def _guess_target(columns: dict[str, Column], names: list[str]) -> str:
         is_code = len(levels) <= min(5, len(columns[name].values) / 2) and not (levels % 1).any()
         return not SIDE_NAME.search(name) and (bool(TARGET_NAME.search(name)) or not is_code)
 
+    names = [name for name in names if not columns[name].drawback] or names
     if len(columns) == 2 or is_measured(names[-1]):
         return names[-1]
     measured = list(filter(is_measured, names))

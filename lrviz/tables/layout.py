@@ -175,15 +175,13 @@ def _is_names(row: Row, below: list[Row], shape: Shape) -> bool:
 
     years = numbers[1:] if len(numbers) > 2 else numbers  # A corner cell may hold anything.
     if all(is_year(cell) for cell, _ in years):
-        if not all(mostly(map(is_year, rest)) for _, rest in years):
-            alike = any(re.fullmatch(r"\d{4}", cell) for _, rest in years for cell in rest)
-            categories = any(2 * len(set(rest)) <= len(rest) for _, rest in words)
-            if words and (not alike or categories or shape.count(row)[1]):
-                return True
-            if not any(
-                all(map(is_year, cells)) for cells in zip(*(r for _, r in years), strict=False)
-            ):
-                raise _names_or_data(row)
+        unlike = not any(re.fullmatch(r"\d{4}", cell) for _, rest in years for cell in rest)
+        repeats = any(2 * len(set(rest)) <= len(rest) for _, rest in words)
+        rare = not all(mostly(map(is_year, rest)) for _, rest in years)
+        if words and rare and (unlike or repeats or shape.count(row)[1]):
+            return True
+        if not all(any(map(is_year, rest)) for _, rest in years):
+            raise _names_or_data(row)
     fractions = not all(cell.isdigit() for _, rest in numbers for cell in rest)
     counting = [cell for cell, _ in numbers] == list(map(str, range(len(numbers))))
     if counting and len(numbers) + fractions > 2:

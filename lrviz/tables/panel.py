@@ -2,71 +2,74 @@
 
 import io
 import os
-from collections.abc import Callable, Iterator
+import re
+from collections.abc import Iterator
 from contextlib import contextmanager
-from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from functools import partial
+from typing import Any, cast
 
-import anywidget
 import ipywidgets as widgets
-import traitlets
+import pandas as pd
 
+from lrviz import figures
 from lrviz.datasets import penguins
-from lrviz.explore import descent
-from lrviz.explore.figure import Figure
+from lrviz.explore.figure import Figure, live
 from lrviz.explore.lifetime import close_widget, tie_to_cell
 from lrviz.pictures.stills import residuals
 from lrviz.solvers.exact import Fit, least_squares
-from lrviz.tables import report
+from lrviz.solvers.rows import split
+from lrviz.tables import prepare, read_table, report, survey, upload
+from lrviz.tables.workbook import WhichSheetError
+from lrviz.translation import tr, tr_count, translatable
 
-if TYPE_CHECKING:
-    import pandas as pd
+Table = str | os.PathLike[str] | pd.DataFrame | None
 
-UPLOAD_LIMIT = 9_000_000  # Jupyter's server drops a connection that sends 10 MiB at once
 FEWEST_TO_SPLIT = 10
-# For a file that can be read in two ways: read_table's argument, and the choices for it.
-_READING: dict[str, list[tuple[str, Any]]] = {
-    "sep": [("comma", ","), ("semicolon", ";"), ("tab", "\t"), ("spaces", " ")],
-    "decimal": [("point", "."), ("comma", ",")],
-    "header": [("True", True), ("False", False)],
-    "encoding": [(name, name) for name in ("utf-8", "cp1252", "cp1251", "gbk", "big5", "cp932")],
-    "sheet": [(f"number {n + 1}", n) for n in range(9)],
+# read_table's arguments, as its messages name them: the choices for each, or None if it is typed.
+_SETTINGS: dict[str, dict[Any, str] | None] = {
+    "sep": {
+        ",": translatable("comma"),
+        ";": translatable("semicolon"),
+        "\t": translatable("tab"),
+        " ": translatable("spaces"),
+        "|": "|",
+        ":": ":",
+    },
+    "decimal": {".": translatable("point"), ",": translatable("comma")},
+    "header": {True: "True", False: "False"},
+    "dayfirst": {True: "True", False: "False"},
+    "sheet": {},
+    "encoding": None,
+    "skip_lines": None,
 }
-
-
-class Upload(anywidget.AnyWidget):
-    _esm = Path(__file__).with_name("upload.js").read_text(encoding="utf-8")
-    limit = traitlets.Int(UPLOAD_LIMIT).tag(sync=True)
 
 
 class Workbench:
     """Holds `table`, `fit`, `code`, `message`, and the `residuals` and `descent` figures."""
 
-    def __init__(self, source: "str | os.PathLike[str] | pd.DataFrame | None") -> None:
+    def __init__(self, source: Table) -> None:
         self.table: pd.DataFrame | None = None
         self.fit: Fit | None = None
         self.residuals: Figure | None = None
         self.descent: Figure | None = None
-        self.code = self.message = ""
+        self.code = self.message = self._name = ""
+        self._source: Table | bytes = None
+        self._picks: tuple[str, ...] | None = None  # None until the user chooses features
         self._busy = False
-        self._read: Callable[[dict[str, Any]], tuple[pd.DataFrame, str]] | None = None
         self._lay_out()
         tie_to_cell(self)
         self.open(source)
 
-    def open(self, source: "str | os.PathLike[str] | pd.DataFrame | None") -> None:
+    def open(self, source: Table) -> None:
         """Switch to a path or a DataFrame, or with None to the penguins."""
         if isinstance(source, str | os.PathLike):
-            path = os.fspath(source)
-            self._start_reading(lambda: path, repr(path))
-            return
-        load = "lrviz.datasets.penguins()" if source is None else "df  # your DataFrame"
-        self._read = lambda _: (penguins() if source is None else source, load)
-        self._load(target="body_mass_g" if source is None else None)
+            self._switch(os.fspath(source), os.fspath(source))
+        else:
+            self._switch(source, tr("The penguins") if source is None else tr("Your DataFrame"))
 
     def close(self) -> None:
         self._clear()
-        self.table = self._read = None
+        self.table = self._source = None
         close_widget(self.widget)
 
     def __repr__(self) -> str:
@@ -74,8 +77,8 @@ class Workbench:
 
     def _repr_mimebundle_(self, **_: object) -> Any:
         still, metadata = self.descent.scene._repr_mimebundle_() if self.descent else ({}, {})
-        live = self.widget._repr_mimebundle_() if self.widget.comm else {}
-        return live | still | {"text/plain": repr(self)}, metadata
+        view = self.widget._repr_mimebundle_() if self.widget.comm else {}
+        return view | still | {"text/plain": repr(self)}, metadata
 
     def _lay_out(self) -> None:
         def look(description: str, width: str = "auto") -> dict[str, Any]:
@@ -83,139 +86,196 @@ class Workbench:
             return {"description": description, "style": style, "layout": {"width": width}}
 
         self.controls: dict[str, Any] = {
-            "path": widgets.Text(continuous_update=False, **look("or type a path")),
-            "target": widgets.Dropdown(**look("target", "35%")),
-            "features": widgets.SelectMultiple(rows=7, **look("features", "55%")),
+            "target": widgets.Dropdown(**look(tr("target"), "40%")),
+            "features": widgets.SelectMultiple(rows=5, **look(tr("features"), "55%")),
         }
-        for name, choices in _READING.items():
-            self.controls[name] = widgets.Dropdown(options=[("auto", None), *choices], **look(name))
+        for name, choices in _SETTINGS.items():
+            typed = partial(widgets.Text, continuous_update=False, **look(name, "16em"))
+            self.controls[name] = typed() if choices is None else widgets.Dropdown(**look(name))
             self.controls[name].observe(lambda _: self._load(), "value")
-        path, target, features, *reading = self.controls.values()
-        path.observe(self._open_typed_path, "value")
-        target.observe(lambda change: self._refit(change["old"]), "value")
-        features.observe(lambda _: self._refit(), "value")
-        self._upload, self._status = Upload(), widgets.HTML()
+        target, features, *settings = self.controls.values()
+        target.observe(lambda _: self._refit(new_target=True), "value")
+        features.observe(lambda _: self._refit(new_target=False), "value")
+        self._upload = upload.Upload()
         self._upload.on_msg(lambda _, about, buffers: self._receive(about, buffers))
-        self._results, self._listing = widgets.HTML(), widgets.HTML()
+        self._status, self._results, self._weights, self._listing = (
+            widgets.HTML() for _ in range(4)
+        )
+        self._settings = widgets.HBox(settings, layout={"flex_flow": "row wrap"})
         self._slots = widgets.VBox(), widgets.VBox()
+        choices_and_fit = [self._settings, widgets.HBox([target, features]), self._results]
         pages = {
-            "Data": widgets.VBox(
-                [
-                    self._upload,
-                    path,
-                    widgets.HBox(reading, layout={"flex_flow": "row wrap"}),
-                    widgets.HBox([target, features]),
-                    self._results,
-                ]
-            ),
-            "Residuals": self._slots[0],
-            "Descent": self._slots[1],
-            "Code": self._listing,
+            tr("Data"): widgets.VBox([self._upload, *choices_and_fit]),
+            tr("Residuals"): self._slots[0],
+            tr("Descent"): widgets.VBox([self._slots[1], self._weights]),
+            tr("Code"): self._listing,
         }
         tabs = widgets.Tab(list(pages.values()), titles=list(pages))
         self.widget = widgets.VBox([self._status, tabs])
 
-    def _open_typed_path(self, _: object) -> None:
-        # Windows' "Copy as path" adds the quotation marks.
-        if path := self.controls["path"].value.strip('" '):
-            self.open(path)
-
     def _receive(self, about: dict[str, Any], buffers: list[memoryview]) -> None:
-        name = about["name"]
-        if about["size"] > UPLOAD_LIMIT:
-            with self._working("Receiving…"):
-                raise ValueError(
-                    f"That is {about['size'] / 1e6:,.1f} MB, and Jupyter's connection carries "
-                    f"{UPLOAD_LIMIT / 1e6:g} MB at most. Type the file's path instead. If Jupyter "
-                    "runs on another machine, first drag the file into its file browser."
-                )
-            return
-        content = b"".join(buffers)
-        if name:
-            self._start_reading(lambda: io.BytesIO(content), repr(name), "put the file here first")
+        if "path" in about:
+            self.open(about["path"].strip('" '))  # Windows' "Copy as path" adds the quotes.
         else:
-            text = content.decode()
-            self._start_reading(lambda: io.StringIO(text), "'cells.txt'", "save the cells there")
+            self._size, self._file_name = about["size"], about["name"] or "cells.txt"
+            self._switch(b"".join(buffers), about["name"] or tr("The pasted cells"))
 
-    def _start_reading(self, source: Callable[[], Any], shown: str, comment: str = "") -> None:
-        from lrviz.tables import read_table  # here and below, since other lessons need no pandas
-
-        def read(options: dict[str, Any]) -> "tuple[pd.DataFrame, str]":
-            arguments = ", ".join([shown, *(f"{key}={value!r}" for key, value in options.items())])
-            load = f"lrviz.read_table({arguments})" + f"  # {comment}" * bool(comment)
-            return read_table(source(), **options), load
-
-        self._read = read
-        with self._working("Reading…"):
-            for name in _READING:  # the last file's answers could misread this one
-                self.controls[name].value = None
+    def _switch(self, source: Table | bytes, name: str) -> None:
+        self._source, self._name = source, name
+        with self._working(tr("Reading…")):
+            self._settings.layout.display = None if isinstance(source, str | bytes) else "none"
+            self._show_settings({"sheets": []}, keep=False)  # Old answers could misread this file.
         self._load()
 
-    def _load(self, target: str | None = None) -> None:
-        from lrviz.tables import survey
-
-        if self._busy or self._read is None:
-            return
-        with self._working("Reading the table…"):
-            self.table = None
-            self.controls["features"].value = ()
-            self.controls["target"].options = self.controls["features"].options = ()
-            options = {name: self.controls[name].value for name in _READING}
-            table, self._source = self._read({k: v for k, v in options.items() if v is not None})
-            self._survey, self.table = survey(table), table
-            self.controls["target"].options = self._survey.numeric
-            self.controls["target"].value = target or self._survey.target
-            self._offer_features([*self._survey.features, self._survey.target])
-            self._fit()
-
-    def _refit(self, former_target: str | None = None) -> None:
-        if not self._busy and self.table is not None:
-            with self._working("Fitting…"):
-                if former_target is not None:
-                    self._offer_features([*self.controls["features"].value, former_target])
-                self._fit()
-
-    def _offer_features(self, wanted: list[str]) -> None:
-        offered = [name for name in self._survey.usable if name != self.controls["target"].value]
-        self.controls["features"].value = ()  # first, or the browser looks for options now gone
-        self.controls["features"].options = offered
-        self.controls["features"].value = [name for name in offered if name in wanted]
-
-    def _fit(self) -> None:
-        from sklearn.model_selection import train_test_split
-
-        from lrviz.tables import prepare
-
-        assert self.table is not None
-        target, features = self.controls["target"].value, list(self.controls["features"].value)
-        self._say(f"Fitting {len(self.table):,} rows…")
-        X, y = prepare(self.table, target, features, quiet=True)
-        notes = [*X.attrs["notes"], *self._survey.notes]
-        parts = {"training": (X, y)}
-        if len(y) >= FEWEST_TO_SPLIT:
-            X_train, X_test, y_train, y_test = train_test_split(
-                X, y, test_size=0.2, random_state=42
+    def _show_settings(self, found: dict[str, Any], keep: bool = True) -> None:
+        """Let each setting say what was detected."""
+        for name, choices in _SETTINGS.items():
+            control = self.controls[name]
+            value = control.value if keep else None
+            labels = {key: tr(label) for key, label in (choices or {}).items()}
+            if name == "sheet":
+                labels = {title: title for title in found["sheets"]}
+            detected = labels.get(found.get(name), found.get(name))
+            auto = (
+                tr("auto: {found}", found=detected)
+                if detected and value in (None, "")
+                else tr("auto")
             )
-            parts = {"training": (X_train, y_train), "held-out": (X_test, y_test)}
+            if choices is None:
+                control.value = value or ""
+                control.placeholder = auto if name == "encoding" else tr("such as 3, 17")
+            else:
+                control.index = None  # first, or the browser looks for options now gone
+                control.options = [(auto, None), *((label, key) for key, label in labels.items())]
+                control.index = [None, *labels].index(value if value in labels else None)
+        self.controls["sheet"].layout.display = None if found["sheets"] else "none"
+
+    def _read(self) -> tuple[pd.DataFrame, str]:
+        """The table, and code that reads it again."""
+        source = self._source
+        if source is None:
+            return penguins(), "lrviz.datasets.penguins()"
+        if not isinstance(source, str | bytes):
+            return cast(pd.DataFrame, source), "df  # " + self._name
+        if isinstance(source, bytes) and self._size > upload.LIMIT:
+            raise ValueError(
+                tr(
+                    "That is {size:,.1f} MB, and Jupyter's connection carries {most:g} MB at most. "
+                    "Type the file's path instead. If Jupyter runs on another machine, first drag "
+                    "the file into its file browser.",
+                    size=self._size / 1e6,
+                    most=upload.LIMIT / 1e6,
+                )
+            )
+        options = {n: v for n in _SETTINGS if (v := self.controls[n].value) not in (None, "")}
+        if "skip_lines" in options:
+            words = re.findall(r"[^\s,，\[\]]+", options["skip_lines"])
+            options["skip_lines"] = [int(word) if word.isdecimal() else word for word in words]
+        try:
+            table = read_table(
+                io.BytesIO(source) if isinstance(source, bytes) else source, quiet=True, **options
+            )
+        except WhichSheetError as error:
+            self._show_settings({"sheets": error.sheets})
+            raise
+        self._show_settings({"sheets": []} | table.attrs["found"])
+        if isinstance(source, bytes):
+            try:
+                source = upload.keep_copy(self._file_name, source)
+            except OSError as error:  # The fit is still worth showing.
+                return table, "...  # " + tr(
+                    "No copy of the table could be saved: {error!r}", error=error
+                )
+        arguments = [repr(source), *(f"{name}={value!r}" for name, value in options.items())]
+        return table, f"lrviz.read_table({', '.join(arguments)})"
+
+    def _load(self) -> None:
+        if self._busy:
+            return
+        with self._working(tr("Reading…")):
+            self.table, self.controls["features"].value = None, ()
+            self.controls["target"].options = self.controls["features"].options = ()
+            table, self._loading = self._read()
+            self._guessed = self._source is not None
+            self._survey, self.table = (
+                survey(table, None if self._guessed else "body_mass_g"),
+                table,
+            )
+            self.controls["target"].options = self._survey.numeric
+            self.controls["target"].value = self._survey.target
+            self._picks = None
+            self._offer_features()
+            self._fit(table)
+
+    def _refit(self, new_target: bool) -> None:
+        if self._busy or self.table is None:
+            return
+        with self._working(tr("Fitting…")):
+            if new_target:
+                self._survey, self._guessed = (
+                    survey(self.table, self.controls["target"].value),
+                    False,
+                )
+                self._offer_features()
+            else:
+                self._picks = self.controls["features"].value
+            self._fit(self.table)
+
+    def _offer_features(self) -> None:
+        menu, wanted = self.controls["features"], self._picks or self._survey.features
+        menu.value = ()  # first, or the browser looks for options now gone
+        menu.options = [name for name in self._survey.usable if name != self._survey.target]
+        menu.value = [name for name in menu.options if name in wanted]
+
+    def _fit(self, table: pd.DataFrame) -> None:
+        target, features = self._survey.target, list(self.controls["features"].value)
+        unused = [why for name, why in self._survey.reasons.items() if name not in features]
+        self._results.value = report.notes([], unused)  # in case there is nothing to fit
+        X, y = prepare(table, target, features, quiet=True)
+        on_columns = {
+            note for some in table.attrs.get("column_notes", {}).values() for note in some
+        }
+        notes = [n for n in table.attrs.get("notes", []) if n not in on_columns] + X.attrs["notes"]
+        if len(y) >= FEWEST_TO_SPLIT:
+            train, held = ((X.iloc[rows], y.iloc[rows]) for rows in split(len(y)))
         else:
-            notes.insert(0, f"With fewer than {FEWEST_TO_SPLIT} rows, none are held out.")
-        self.fit = fit = least_squares(*parts["training"])
-        scored = {name: (b.to_numpy(), fit.predict(a)) for name, (a, b) in parts.items()}
-        self._results.value = report.results(fit, target, scored, [fit.message, *notes])
-        self.code = report.code(self._source, target, features, "held-out" in parts)
+            train, held = (X, y), None
+            notes.append(
+                tr("With fewer than {count} rows, none are held out.", count=FEWEST_TO_SPLIT)
+            )
+        self.fit = fit = least_squares(*train)
+        scored = [(b.to_numpy(), fit.predict(a)) for a, b in filter(None, (train, held))]
+        self._results.value = report.results(fit, target, scored) + report.notes(
+            [fit.message, *notes], unused
+        )
+        self.code = report.code(self._loading, target, features, held is not None)
         self._listing.value = report.listing(self.code)
 
-        self._say("Drawing…")
-        name, (_, actual) = list(parts.items())[-1]
-        scene = residuals(actual, scored[name][1])
-        scene.caption = f"The {name} rows. {scene.caption}"
+        scene = residuals((held or train)[1], scored[-1][1])
+        rows = tr("These are the held-out rows.") if held else tr("These are the training rows.")
+        scene.caption = " ".join([rows, scene.caption])
         self.residuals = Figure(lambda: scene, {})
-        self.descent = descent(*parts["training"], held_out=parts.get("held-out"), standardize=True)
-        for slot, figure in zip(self._slots, (self.residuals, self.descent), strict=True):
-            slot.children = [figure.widget]
+        plain = figures.descent(*train, held_out=held, standardize=True, epochs_slider=True)
+        self.descent = figure = live(lambda: plain)()
+
+        def compare(_: object = None) -> None:
+            values = {name: control.value for name, control in figure.controls.items()}
+            self._weights.value = report.weights(fit, plain.weights(**values))
+
+        compare()
+        for control in figure.controls.values():
+            control.observe(compare, "value")
+        self._slots[0].children, self._slots[1].children = [self.residuals.widget], [figure.widget]
+        summary = tr_count(
+            "Predicting {target} from {count} column, on {used:,} of {rows:,} rows.",
+            "Predicting {target} from {count} columns, on {used:,} of {rows:,} rows.",
+            len(features),
+            target=target,
+            used=len(y),
+            rows=len(table),
+        )
         self._say(
-            f"{target} from {len(features)} of the other columns, "
-            f"on {len(y):,} of the table's {len(self.table):,} rows."
+            " ".join([summary, *[tr("The target is a guess. Choose your own.")] * self._guessed])
         )
 
     @contextmanager
@@ -228,7 +288,7 @@ class Workbench:
             yield
         except Exception as error:  # a student alone needs it here, not in a log
             plain = isinstance(error, ValueError | OSError)
-            self._say(str(error) if plain else f"{type(error).__name__}: {error}", bad=True)
+            self._say(str(error) if plain else repr(error), bad=True)
         finally:
             self._busy = False
 
@@ -238,12 +298,13 @@ class Workbench:
             if figure:
                 figure.close()
         self.fit = self.residuals = self.descent = None
-        self.code = self._results.value = self._listing.value = ""
+        self.code = self._results.value = self._weights.value = self._listing.value = ""
 
     def _say(self, words: str, bad: bool = False) -> None:
-        self.message, self._status.value = words, report.paragraph(words, bad)
+        self.message = tr("{source}: {status}", source=self._name, status=words)
+        self._status.value = report.paragraph(self.message, bad)
 
 
-def your_data(source: "str | os.PathLike[str] | pd.DataFrame | None" = None) -> Workbench:
+def your_data(source: Table = None) -> Workbench:
     """Upload, paste or name a table, choose the target and features, and see the fit."""
     return Workbench(source)

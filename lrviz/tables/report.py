@@ -7,6 +7,7 @@ import numpy as np
 from lrviz.solvers.exact import Fit
 from lrviz.solvers.inputs import Array
 from lrviz.solvers.metrics import mse, r2
+from lrviz.translation import tr
 
 _CODE = """\
 import lrviz
@@ -17,17 +18,16 @@ X, y = lrviz.prepare(table, target={target!r}, features={features!r})
 {split}
 fit = lrviz.least_squares(X_train, y_train)
 print(fit)
-print("{part} MSE", lrviz.mse(y_{name}, fit.predict(X_{name})))"""
+print({label!r}, lrviz.mse(y_{part}, fit.predict(X_{part})))"""
 _SPLIT = "X_train, X_test, y_train, y_test = train_test_split(X, y, test_size=0.2, random_state=42)"
-_NO_SPLIT = "X_train, y_train = X, y  # too few rows to hold any out"
 
 
 def code(load: str, target: str, features: list[str], held_out: bool) -> str:
-    split, part, name = (
-        (_SPLIT, "held-out", "test") if held_out else (_NO_SPLIT, "training", "train")
-    )
+    split, label, part = _SPLIT, tr("held-out MSE"), "test"
+    if not held_out:
+        split, label, part = "X_train, y_train = X, y", tr("training MSE"), "train"
     return _CODE.format(
-        load=load, target=target, features=features, split=split, part=part, name=name
+        load=load, target=target, features=features, split=split, label=label, part=part
     )
 
 
@@ -39,23 +39,39 @@ def paragraph(text: str, bad: bool = False) -> str:
 
 def listing(text: str) -> str:
     style = "line-height: 1.3; white-space: pre-wrap; user-select: all"
-    return (
-        paragraph("This code repeats what you chose:")
-        + f'<pre style="{style}">{escape(text)}</pre>'
-    )
+    words = tr("This code repeats what you chose. Click it, and copy it into a cell.")
+    return f'{paragraph(words)}<pre style="{style}">{escape(text)}</pre>'
 
 
-def results(fit: Fit, target: str, parts: dict[str, tuple[Array, Array]], notes: list[str]) -> str:
-    """`parts` maps "training" and "held-out" to their targets and predictions."""
-    weights = [[name, f"{weight:.5g}"] for name, weight in zip(fit.names, fit.coef, strict=True)]
-    model = [["feature", f"change in {target} per unit"], ["(intercept)", f"{fit.intercept:.5g}"]]
-    errors = [["", "rows", "MSE", "RMSE", "R²"]]
-    for name, (y, predicted) in parts.items():
-        loss, score = mse(y, predicted), f"{r2(y, predicted):.3f}" if np.ptp(y) else "undefined"
+def notes(used: list[str], unused: list[str]) -> str:
+    """Notes on what the fit uses and, folded away, the reasons against other columns."""
+    title = escape(tr("Why some columns are not chosen"))
+    fold = f"<details><summary>{title}</summary>{''.join(map(paragraph, unused))}</details>"
+    return paragraph(" ".join(used)) + fold * bool(unused)
+
+
+def results(fit: Fit, target: str, scored: list[tuple[Array, Array]]) -> str:
+    """`scored` has the targets and predictions of the training rows, then of any held out."""
+    model = [[tr("feature"), tr("change in {target} per unit", target=target)]]
+    model += [[name, f"{weight:.5g}"] for name, weight in _named(fit)]
+    errors = [["", tr("rows"), "MSE", "RMSE", "R²"]]
+    for name, (y, predicted) in zip((tr("training"), tr("held-out")), scored, strict=False):
+        loss, score = mse(y, predicted), f"{r2(y, predicted):.3f}" if np.ptp(y) else tr("undefined")
         errors.append([name, f"{len(y):,}", f"{loss:.5g}", f"{loss**0.5:.5g}", score])
     style = "display: flex; flex-wrap: wrap; gap: 8px 40px; align-items: start; margin: 8px 0"
-    tables = f'<div style="{style}">{_table(model + weights)}{_table(errors)}</div>'
-    return tables + paragraph(" ".join(notes))
+    return f'<div style="{style}">{_table(model)}{_table(errors)}</div>'
+
+
+def weights(fit: Fit, reached: Array) -> str:
+    """Where a descent ends, intercept first, beside the least-squares weights."""
+    rows = [[tr("feature"), tr("end of this descent"), tr("least squares")]]
+    for (name, best), weight in zip(_named(fit), reached, strict=True):
+        rows.append([name, f"{weight:.4g}", f"{best:.4g}"])
+    return _table(rows)
+
+
+def _named(fit: Fit) -> list[tuple[str, float]]:
+    return [(tr("(intercept)"), fit.intercept), *zip(fit.names, fit.coef, strict=True)]
 
 
 def _table(rows: list[list[str]]) -> str:
@@ -67,5 +83,5 @@ def _table(rows: list[list[str]]) -> str:
         )
 
     body = "".join(f"<tr>{cells(row, 'td' if i else 'th')}</tr>" for i, row in enumerate(rows))
-    box = "max-height: 232px; overflow-y: auto"
+    box = "max-height: 10.6em; overflow-y: auto"
     return f'<div style="{box}"><table style="line-height: 1.25">{body}</table></div>'

@@ -101,7 +101,7 @@ def test_any_dtype_name_and_index():
 def test_a_stray_word_never_turns_numbers_into_categories():
     table = pd.DataFrame({"x": ["1", "2", "3o", "4"], "y": [1, 2, 3, 5]})
     assert survey(table).usable == ["y"]
-    with pytest.raises(ValueError, match="mixes units or spellings.*'3o'"):
+    with pytest.raises(ValueError, match=r"mixes units or spellings.*'3o'"):
         prepare(table, "y", ["x"])
 
 

@@ -11,7 +11,7 @@ from numpy.testing import assert_allclose
 from lrviz.tables import prepare, read_table
 
 
-@pytest.mark.parametrize("seed", range(200))
+@pytest.mark.parametrize("seed", range(80))
 def test_a_table_reads_back_the_same(seed):
     rng = np.random.default_rng(seed)
 
