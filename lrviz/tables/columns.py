@@ -18,7 +18,7 @@ ROW_NUMBER_NAME = re.compile(
 )
 _WORD = "(?i)(?<![a-z])({})s?(?![a-z])|{}"
 TARGET_NAME = re.compile(
-    _WORD.format("y|target|(sale)?price|sale|rent|cost|score|salary", "价|租金|成绩")
+    _WORD.format("y|target|(sale)?price|sale|rent|cost|score|salary", "价|租金|[月房]租|成绩")
 )
 SIDE_NAME = re.compile(
     _WORD.format(
@@ -53,7 +53,7 @@ class Column(NamedTuple):
 
 
 def survey(table: pd.DataFrame, target: str | None = None) -> Survey:
-    """Suggest features, and a target if none is given, with notes on the columns that need a word."""
+    """Suggest features, and a target if none is given, with notes on the choice."""
     columns = {name: examine(name, values) for name, values in by_name(table).items()}
     numeric = [name for name, column in columns.items() if column.kind == "number"]
     if not numeric:

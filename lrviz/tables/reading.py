@@ -18,7 +18,7 @@ from lrviz.tables.workbook import as_shown
 from lrviz.translation import tr
 
 MAX_COLUMNS = 2_000
-TOP_LINES, FOOT_LINES = 1_000, 30
+TOP_LINES, FOOT_LINES = 150, 60
 # Reading in pieces is faster, but older pandas overlooks an extra field where a piece begins.
 PIECES_ARE_SAFE = tuple(map(int, pd.__version__.split(".")[:2])) >= (3, 1)
 # "# of rooms" is a name, and a line with one quotation mark is the end of a long cell.
@@ -155,7 +155,8 @@ def _check_options(
 
 def _top(text: str) -> list[str]:
     """The first lines, found without splitting or copying the rest."""
-    return [line[0].rstrip("\n") for line in islice(re.finditer(r".*\n|.+", text), TOP_LINES)]
+    ends = [line.end() for line in islice(re.finditer(r"[^\s,;].*", text), TOP_LINES)]
+    return text[: max(ends, default=0)].split("\n")
 
 
 def _empty_lines(text: str, skip: set[int], is_workbook: bool) -> tuple[str, list[tuple[int, str]]]:

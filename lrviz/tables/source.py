@@ -1,5 +1,6 @@
 """Turn a path or an open file into text."""
 
+import io
 import os
 from pathlib import Path
 from typing import IO, Any
@@ -43,7 +44,7 @@ def load(
     if "\0" in content:
         raise _not_a_table()
     if "\r" in content:
-        content = content.replace("\r\n", "\n").replace("\r", "\n")
+        content = io.IncrementalNewlineDecoder(None, translate=True).decode(content, final=True)
     return content.removeprefix("\ufeff"), found, notes
 
 

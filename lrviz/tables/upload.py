@@ -28,7 +28,7 @@ class Upload(anywidget.AnyWidget):
 
 
 def keep_copy(name: str, content: bytes) -> str:
-    """Save an upload under a name made from its content, so that no other file can take its place."""
+    """Save an upload under a name made from its content, which no other file will have."""
     FOLDER.mkdir(exist_ok=True)
     safe, digest = Path(re.sub(r"[^\w.-]", "_", name)[-60:]), hashlib.sha256(content).hexdigest()
     for length in range(8, len(digest)):  # A longer name is needed if the copy has been edited.
