@@ -1,5 +1,7 @@
 """Lesson 1: a line to fit by hand."""
 
+from dataclasses import replace
+
 import numpy as np
 from numpy.typing import ArrayLike
 
@@ -15,15 +17,14 @@ from lrviz.translation import tr
 def fit_by_hand(x: ArrayLike | None = None, y: ArrayLike | None = None) -> Description:
     """A line to fit, with sliders or by dragging, to six points or to 2 to 50 of your own."""
     data = Sample(x, y)
-    panel, pivot = data.panel((200, 12, 600, 300)), data.pivot
-    panel.still += [mk.line(mk.xy(0, panel.ylim), DATA, 0.8), mk.dots(data.points, DATA, 13)]
+    axes, pivot = data.panel((200, 30, 600, 282)), data.pivot
+    axes.still += [mk.line(mk.xy(0, axes.ylim), DATA, 0.8), mk.dots(data.points, DATA, 13)]
     # The line is tilted by the end that is further from its pivot.
-    ends = np.array(panel.xlim) @ [[0.95, 0.05], [0.05, 0.95]]
+    ends = np.array(axes.xlim) @ [[0.95, 0.05], [0.05, 0.95]]
     lever = float(ends[np.abs(ends - pivot).argmax()])
-    corner = panel.xlim[int(data.best[1] < 0)], panel.ylim[1]
 
     def draw(w: float, b: float) -> Scene:
-        predicted = w * data.x + b
+        panel, predicted = replace(axes, title=data.equation(b, w)), w * data.x + b
         lift, tilt = panel.locate(panel.place([[at, w * at + b] for at in (pivot, lever)]), 14)
 
         def lifted(_: float, height: float) -> dict[str, float]:
@@ -37,7 +38,6 @@ def fit_by_hand(x: ArrayLike | None = None, y: ArrayLike | None = None) -> Descr
             mk.line(mk.segments(data.points, mk.xy(data.x, predicted)), ERROR, 2),
             mk.line(mk.model_lines(panel, [b, w]), MODEL, 3),
             mk.dots(np.array([lift, tilt]), MODEL, 12),
-            mk.label(panel, data.equation(b, w), corner, MODEL, (100, 14), 19),
             mk.label(panel, tr("lift"), lift, MODEL, (12, 22)),
             mk.label(panel, tr("tilt"), tilt, MODEL, (0, 26)),
         ]

@@ -91,7 +91,7 @@ class Solid:
         if np.hypot(*(top - ground[0])) > 0.2:  # from above, there is no height to name
             names.append((tr("MSE {mse:.3g}", mse=self.rim), top))
         for name, at in names:
-            marks.append(mk.label(panel, name, at, nudge=(float(np.copysign(8, at[0])), -6)))
+            marks.append(mk.label(panel, name, at, nudge=(float(np.copysign(8, at[0])), -11)))
         return marks
 
 
@@ -122,7 +122,7 @@ def bowl_axes(x: ArrayLike, y: ArrayLike) -> Scene:
     size = np.array([760, 330])
     half = 1.2 * size * max(np.hypot(*solid.axes) / size)
     (b0, w0), (b1, w1) = bottom - half, bottom + half
-    panel = Panel((140, 12, *size.tolist()), (b0, b1), (w0, w1), tr("bias b"), tr("weight w"))
+    panel = Panel((140, 12, size[0], size[1]), (b0, b1), (w0, w1), tr("bias b"), tr("weight w"))
     rings = solid.rings([0.25, 0.5, 0.75, 1])
     panel.still += [
         *(mk.fill(ring, BOWL, 0.07) for ring in rings),

@@ -93,3 +93,6 @@ def test_the_bowl_stays_in_its_panel_from_every_side():
             [mark.points for mark in marks(scene, 0, "line") + marks(scene, 0, "fill")]
         )
         assert inside(next(iter(scene.marks)), points[~np.isnan(points[:, 0])])
+        if view[1] == 90:  # turning must not bend the ground, which is a square
+            corners = marks(scene, 0, "fill", BOWL)[0].points
+            assert_allclose(corners[1], corners[0] @ [[0, 1], [-1, 0]], atol=1e-9)

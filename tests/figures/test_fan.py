@@ -5,7 +5,7 @@ from scene_reading import SAMPLES, assert_says, marks, numbers, shapes, sweep
 
 from lrviz.datasets import noisy_line
 from lrviz.figures import fan
-from lrviz.pictures.palette import BOWL
+from lrviz.pictures.palette import BOWL, INK
 
 DATA = {"lesson": noisy_line(), **SAMPLES}
 
@@ -37,6 +37,8 @@ def test_every_stop_from_two_places(name):
         assert_allclose(marks(scene, 1, "dots")[0].points, [[size, spread / single]], atol=1e-6)
         curve = marks(scene, 1, "line", BOWL)[0].points
         assert np.interp(size, *curve.T) == pytest.approx(expected / single, abs=0.005)
+        sizes, rule = marks(scene, 1, "line", INK)[0].points.T
+        assert_allclose(rule, 1 / np.sqrt(sizes))
         if size == 1:
             assert all(np.isclose(-rate * each, step, 1e-5, 0).all(axis=1).any() for step in thin)
 

@@ -16,7 +16,6 @@ from scene_reading import (
     numbers,
     shapes,
     sweep,
-    texts,
 )
 
 from lrviz.figures import fit_by_hand, squares
@@ -42,7 +41,7 @@ def test_every_stop(name):
         at = np.abs(x - float(numbers(worst)[1])).argmin()
         assert abs(misses[at]) == abs(misses).max()
         assert_says(worst, float(abs(misses[at])), x[at])
-        assert_says(texts(scene, 0)[0], w, b)
+        assert_says(next(iter(scene.marks)).title, w, b)
         strokes = shapes(marks(scene, 0, "line", ERROR)[0])
         assert_allclose(strokes, np.transpose([[x, y], [x, w * x + b]], (2, 0, 1)))
         across, up = marks(scene, 0, "line", MODEL)[0].points.T

@@ -38,6 +38,8 @@ def test_every_stop(name):
         assert_allclose(up, w * across + b)
         tiles, left = shapes(marks(scene, 0, "line", ERROR)[0]), next(iter(scene.marks))
         assert_allclose(tiles[:, [0, 3]], np.transpose([[x, y], [x, w * x + b]], (2, 0, 1)))
+        residuals, (far_x, _) = w * x + b - y, tiles[:, 1].T
+        assert (np.abs(w * far_x + b - y) >= np.abs(residuals)).all()  # the line misses its squares
         on_screen = np.ptp(tiles, axis=1) * left.box[2:] / np.ptp([left.xlim, left.ylim], axis=1)
         assert_allclose(*on_screen.T, atol=1e-6)
     assert_allclose(cross(scene, 1), best_line(x, y))

@@ -22,6 +22,8 @@ def test_every_stop():
         bounds = [(None, None)] * 2 + [(0, None)] * 12
         least = linprog([0, 0] + [1] * 12, A_eq=equations, b_eq=y, bounds=bounds).fun
         assert np.abs(np.polyval(absolute, X) - y).sum() == pytest.approx(least)
+        names = [marks(scene, 0, "text", colour)[0].text for colour in (MODEL, GRADIENT)]
+        assert names == ["least squared error", "least absolute error"]
         assert_says(scene.caption, values["height"], squared[0], absolute[0])
         assert_allclose(marks(scene, 0, "dots", ERROR)[0].points, [[4.1, values["height"]]])
 

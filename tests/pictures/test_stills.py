@@ -56,8 +56,7 @@ def test_the_bowls_axes_are_the_eigenvectors(name):
         on_screen.append(panel.place(tip) - panel.place(tail))
     assert np.dot(*on_screen) == pytest.approx(0, abs=1e-4)
     assert_says(scene.caption, 2, curvatures[1] / curvatures[0])
-    if name != "heights":  # whose rings are too thin for a label to sit on one
-        assert_contours(scene, 0, lambda b, w: mse(x, y, b, w))
+    assert_contours(scene, 0, lambda b, w: mse(x, y, b, w))
 
 
 def test_the_label_of_the_other_prediction_is_clear_of_its_line():

@@ -14,7 +14,7 @@ from lrviz.pictures.numerals import numeral, snapped
 from lrviz.pictures.palette import DATA
 from lrviz.pictures.scene import Handle, Pair, Panel
 from lrviz.solvers.exact import solve
-from lrviz.solvers.inputs import column_names, dataset, number
+from lrviz.solvers.inputs import column_names, dataset, number, vector
 from lrviz.translation import tr
 
 Points = tuple[Pair, ...]
@@ -78,7 +78,7 @@ class Sample:
         ranges = ("w", self.w_range, tr("weight w")), ("b", self.b_range, tr("bias b"))
         # Any number may be set, since dragged points can take the best line beyond the stops.
         return {
-            name: slider_on([*_stops(*limits), best[name]], start[name], label, number)
+            name: slider_on([*_stops(*limits), best[name]], start[name], label, _parameter)
             for name, limits, label in ranges
         }
 
@@ -107,6 +107,11 @@ def point_handles(panel: Panel, points: Points, grid: Pair = (0.1, 0.1)) -> list
         Handle(tr("point {number}", number=i + 1), panel, at, DATA, partial(move, i))
         for i, at in enumerate(points)
     ]
+
+
+def _parameter(value: Any, name: str) -> float:
+    """A number within the same bounds as data."""
+    return float(vector([number(value, name)], name)[0])
 
 
 def _stops(low: float, high: float) -> list[float]:
