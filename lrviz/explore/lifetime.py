@@ -25,8 +25,9 @@ def tie_to_cell(thing: Closable) -> None:
 
 def _before(info: ExecutionInfo) -> None:
     _fresh.clear()
-    # JupyterLab names the cells that were deleted since the last run.
-    for cell in (info.cell_id, *(info.cell_meta or {}).get("deletedCells", ())):
+    # JupyterLab names the cells deleted since the last run, and recent IPythons pass that on.
+    about = getattr(info, "cell_meta", None) or {}
+    for cell in (info.cell_id, *about.get("deletedCells", ())):
         for thing in _made.pop(cell, ()):
             thing.close()
 
