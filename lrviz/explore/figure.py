@@ -110,8 +110,11 @@ class Figure:
         if self._open is None:
             return {"text/plain": repr(self)}
         still, metadata = self.scene._repr_mimebundle_()
-        live = self.widget._repr_mimebundle_()
-        return (live[0] if isinstance(live, tuple) else live) | still, metadata
+        view = {"model_id": self.widget.model_id, "version_major": 2, "version_minor": 0}
+        # For a saved notebook to show under the still, in the lesson's language.
+        wake = tr("This is a still picture. To use it, choose Run → Run All Cells.")
+        live = {"application/vnd.jupyter.widget-view+json": view}
+        return live | still, metadata | {"lrviz": {"wake": wake}}
 
     @property
     def _session(self) -> Session:

@@ -27,7 +27,7 @@ def _before(info: ExecutionInfo) -> None:
     _fresh.clear()
     # JupyterLab names the cells deleted since the last run, and recent IPythons pass that on.
     about = getattr(info, "cell_meta", None) or {}
-    for cell in (info.cell_id, *about.get("deletedCells", ())):
+    for cell in (info.cell_id or "", *about.get("deletedCells", ())):
         for thing in _made.pop(cell, ()):
             thing.close()
 

@@ -90,7 +90,7 @@ def _gif(scene: Drawing) -> bytes:
 
         # One palette for all frames: quicker, smaller, and nothing shimmers. It is made from
         # frames all through the run, since a mark may have left the picture by the end.
-        some = [picture(frame) for frame in {0, min(1, count - 1), count // 2, count - 1}]
+        some = [np.array(picture(frame)) for frame in {0, min(1, count - 1), count // 2, count - 1}]
         palette = Image.fromarray(np.vstack(some)).quantize(255, Image.Quantize.FASTOCTREE)
         first, *rest = (
             _whitened(picture(frame).quantize(palette=palette, dither=Image.Dither.NONE))

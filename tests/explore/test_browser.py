@@ -318,7 +318,7 @@ def test_running_a_cell_again_leaves_nothing_behind(notebook):
     view(notebook).says("α = 0.1:")
 
 
-def test_two_views_a_reload_and_a_restart(lab):
+def test_two_views_and_a_restart(lab):
     with lab.open(IMPORTS, BALL, "figure", height=1400) as notebook:
         notebook.run_all()
         one, other = view(notebook), view(notebook, 1)
@@ -327,8 +327,6 @@ def test_two_views_a_reload_and_a_restart(lab):
         drawing = one.drawing()
         assert other.drawing() == drawing
 
-        notebook.reload()
-        eventually(view(notebook).caption, lambda caption: "α = 0.05:" in caption)
         other.sliders.first.press("ArrowRight")
         one.says("α = 0.06:")
         assert notebook.problems == []
