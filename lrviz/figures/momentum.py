@@ -85,11 +85,9 @@ def momentum() -> Description:
         "start": Dragged(START),
     }
     presets: dict[str, dict[str, float]] = {
-        translatable("no momentum"): {"momentum": 0},
         translatable("too much momentum"): {"momentum": 0.95},
         translatable("only plain diverges"): {"learning_rate": 0.25, "momentum": 0.6},
         translatable("only Adam arrives"): {"learning_rate": 0.4},
-        translatable("small batches"): {"learning_rate": 0.07, "batch_size": 2},
     }
     return Description(draw, controls, presets)
 

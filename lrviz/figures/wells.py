@@ -106,8 +106,8 @@ def _well(w: Array, counts: Indices, bottom: float, colour: str) -> list[Mark]:
 def _caption(settings: str, deep: int, shallow: int, noise: float) -> str:
     sentences = [
         tr(
-            "{settings}: of {balls} balls, the deep well ends with {deep} and the shallow well "
-            "with {shallow}.",
+            "{settings}: at the end, the deep well holds {deep} of the {balls} balls and the "
+            "shallow well holds {shallow}.",
             settings=settings,
             balls=BALLS,
             deep=deep,

@@ -96,11 +96,8 @@ def test_the_first_picture_and_each_preset_show_what_they_are_called():
         caption = FIGURE.scene(**values).caption
         return [said(caption, method)[0] for method in SUBJECTS]
 
-    first = arrivals({})
-    assert first[:2] == ["slow in a ravine", "at the bottom"]
+    assert arrivals({})[:2] == ["slow in a ravine", "at the bottom"]
     shown = {name: arrivals(FIGURE.preset(name)) for name in FIGURE.presets}
-    assert shown["no momentum"][:2] == [first[0]] * 2
     assert shown["too much momentum"][1] == "still swinging"
     assert shown["only plain diverges"][:2] == ["diverges", "at the bottom"]
     assert shown["only Adam arrives"] == ["diverges", "diverges", "at the bottom"]
-    assert not {"diverges", "unstable"} & set(shown["small batches"])

@@ -25,7 +25,7 @@ def textbook(gusts, learning_rate, momentum, noise):
 
 
 def counts(scene):
-    return tuple(map(int, re.search(r"ends with (\d+) .* with (\d+)\.", scene.caption).groups()))
+    return tuple(map(int, re.search(r"holds (\d+) .* holds (\d+)\.", scene.caption).groups()))
 
 
 def shown(mark, frame):
