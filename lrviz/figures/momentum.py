@@ -34,12 +34,13 @@ def momentum() -> Description:
     valley.still += mk.contours(valley, bowl, levels)
     valley.still += panels.contour_values(valley, bowl, levels[:3], avoid=(2, 2))
     valley.still += mk.cross(valley, bowl.bottom, tr("minimum"), (14, 6))
-    names = tr("step"), tr("distance (log scale)"), tr("Distance to the minimum")
+    names = tr("step"), tr("distance"), tr("Distance to the minimum")
     chart = Panel((770, 26, 215, 312), (-1, STEPS + 2), (5e-4, 20), *names, ylog=True)
     fits = [Panel((60 + 212 * i, 284, 196, 98), (0, 5.5), (-0.3, 4.9), axes="") for i in range(3)]
     for fit in fits:
         fit.still += [mk.line(mk.boxes(*fit.xlim, *fit.ylim), DATA, 1), mk.dots(mk.xy(X, Y), DATA)]
 
+    @np.errstate(over="ignore", invalid="ignore")  # a typed α can be any size
     def draw(learning_rate: float, momentum: float, batch_size: int, start: Array) -> Scene:
         theta, epochs = np.array(start, float), STEPS // -(-m // batch_size)
         paths, verdicts = [], []
@@ -96,7 +97,7 @@ def _pointer(valley: Panel, name: str, end: Array, row: float, colour: str) -> l
     """A name, with a line to the end of its path. Each name has its own row, so none overlap."""
     if not np.allclose(valley.locate(valley.place(end)), end):
         return []
-    leader = [end, [end[0], row + 0.1 * np.sign(end[1] - row)]]
+    leader = mk.xy(end[0], [end[1], row + 0.1 * np.sign(end[1] - row)])
     return [mk.line(leader, colour, 1, dashed=True), mk.label(valley, name, [end[0], row], colour)]
 
 

@@ -50,7 +50,7 @@ def overfit() -> Description:
         ]
     ):
         data.still.append(mk.label(data, words, [-2.2, 4.5], colour, (1, 10 + 18 * row), 14))
-    names = tr("degree d"), tr("MSE (log scale)"), tr("Error at each degree")
+    names = tr("degree d"), tr("MSE"), tr("Error at each degree")
     chart = Panel((680, 30, 305, 290), (-0.4, 9.4), (0.01, 30), *names, ylog=True)
     chart.still.append(mk.line(mk.xy(chart.xlim, floor), ERROR, 1.5, dashed=True))
     chart.still.append(mk.label(chart, tr("true curve"), [-0.4, floor], ERROR, (1, 12), 13))
@@ -86,10 +86,10 @@ def overfit() -> Description:
         }
         settings = f"d = {degree}, λ = {ridge:g}, m = {len(train)}"
         numbers = tr(
-            "{settings}: the training MSE is {training:.3f} and the validation MSE is {held:.3f}.",
+            "{settings}: the training MSE is {training:g} and the validation MSE is {held:g}.",
             settings=settings,
-            training=training[degree],
-            held=held[degree],
+            training=round(training[degree], 3),
+            held=round(held[degree], 3),
         )
         verdict = _verdict(training[degree] < _noise(train), held[degree] <= GOOD * floor)
         handles = point_handles(data, points[:size])

@@ -29,14 +29,14 @@ def wells() -> Description:
     across = np.linspace(-EDGE, EDGE, 150)
     curve.still += [
         mk.line(mk.xy(across, height(across)), BOWL, 3),
-        mk.dots([START, height(START)], INK, 8),
-        mk.label(curve, tr("start"), [START, height(START)], INK, (10, 0)),
+        mk.dots(mk.xy(START, height(START)), INK, 8),
+        mk.label(curve, tr("start"), mk.xy(START, height(START)), INK, (10, 0)),
         mk.label(curve, tr("global minimum"), [DEEP, height(DEEP)], MODEL, (0, 20)),
         mk.label(curve, tr("local minimum"), [SHALLOW, height(SHALLOW)], ERROR, (0, 20)),
         mk.label(curve, tr("deep well"), [DEEP, 6.9], MODEL),
         mk.label(curve, tr("shallow well"), [SHALLOW, 6.9], ERROR),
     ]
-    names = tr("step (log scale)"), tr("weight w"), tr("Five of the balls")
+    names = tr("step"), tr("weight w"), tr("Five of the balls")
     chart = Panel((610, 30, 375, 290), (1, 1.2 * STEPS), (-EDGE, EDGE), *names, xlog=True)
     chart.still += [
         mk.line(mk.xy(chart.xlim, HUMP), INK, 1, dashed=True),

@@ -101,3 +101,8 @@ def test_the_first_picture_and_each_preset_show_what_they_are_called():
     assert shown["too much momentum"][1] == "still swinging"
     assert shown["only plain diverges"][:2] == ["diverges", "at the bottom"]
     assert shown["only Adam arrives"] == ["diverges", "diverges", "at the bottom"]
+
+
+def test_a_huge_rate_is_a_failed_run_for_all_three():
+    caption = FIGURE.scene(learning_rate=1e300).caption
+    assert {said(caption, method)[0] for method in SUBJECTS} <= {"diverges", "unstable"}

@@ -41,8 +41,8 @@ def assert_true(caption, train, degree, ridge):
     fit = reference(train, degree, ridge)
     training, held = mse(fit, train), mse(fit, HELD)
     assert caption.startswith(f"d = {degree}, λ = {ridge:g}, m = {len(train)}:")
-    said = [float(number) for number in re.findall(r"MSE is (\d+\.\d+)", caption)]
-    assert said == pytest.approx([training, held], abs=5.1e-4, rel=1e-6)
+    said = [float(number) for number in re.findall(r"MSE is (\d+(?:\.\d+)?(?:e\+\d+)?)", caption)]
+    assert said == pytest.approx([training, held], abs=5.1e-4, rel=1e-5)
     good, close = held <= 1.5 * mse(true_curve, HELD), training < mse(true_curve, train)
     assert ("fits well" if good else "overfits" if close else "underfits") in caption
 
