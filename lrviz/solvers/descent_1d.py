@@ -114,14 +114,15 @@ class Roll:
 
     @cached_property
     def status(self) -> Status:
-        w, losses = float(self.path[-1]), self.losses
+        w, losses, tilt = float(self.path[-1]), self.losses, value_at(self.slope, self.start)
         size = max(abs(w), min(abs(self.start), 1)) or 1
         reach = max(1e-6 * size, min(100 * self.tol * self.settled, 0.01 * size))
         if not self.escaped and self.near_minimum(reach):
             return "converged"
         # A record high is luck in a run that is merely wild, unless each late swing is higher too.
         late, last = len(losses) - len(losses) // 10 - 1, losses[-12:]
-        record = late and losses[late:].max() > losses[:late].max() + 1e-7 * np.ptp(losses)
+        rounding = 1e-7 * min(np.ptp(losses) + self.rate * abs(tilt * tilt), abs(losses).max())
+        record = late and losses[late:].max() > losses[:late].max() + rounding
         growing = record and (last[2:] > last[:-2]).all()
         return "diverged" if self.escaped or growing else "stopped"
 
@@ -136,7 +137,7 @@ class Roll:
             return "stays"
         felt = np.sign(moves[np.abs(moves) > 1e-8 * np.abs(moves).max()])
         turned, reach = bool((felt != felt[:1]).any()), min(reach, 0.02 * np.ptp(self.path))
-        if len(felt) == len(moves) and abs(moves[-2:].sum()) < 1e-12 * abs(moves[-1]):
+        if len(felt) == len(moves) and abs(moves[-2:].sum()) < 1e-8 * abs(moves[-1]):
             return "bounces"
         if abs(moves[-1]) <= 2 * reach and self.near_minimum(reach):
             return "one step" if len(felt) == 1 else "zigzags" if turned else "arrived"

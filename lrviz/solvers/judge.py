@@ -30,7 +30,7 @@ KINDS = {
     ),
     "unstable": (
         translatable("unstable"),
-        translatable("It is unstable: its loss ends higher than it began."),
+        translatable("It is unstable: its late losses average more than its first one."),
     ),
     "diverges": (translatable("diverges"), translatable("It diverges.")),
     "leaps": (

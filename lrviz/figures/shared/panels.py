@@ -1,6 +1,7 @@
 """Pieces that several figures share, so that each idea looks the same wherever it appears."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -51,7 +52,7 @@ def contour_values(
             digits = int(np.clip(2 + np.log10(1 + bowl.floor / excess), 2, 6))
             value = float(f"{bowl.floor + excess:.{digits}g}")
             text = f"{value:g}" if marks else tr("MSE {value:g}", value=value)
-            marks.append(mk.label(panel, text, at, DATA, size=12))
+            marks.append(replace(mk.label(panel, text, at, size=12), alpha=0.7))
             taken = spot
     return marks
 
