@@ -182,7 +182,7 @@ def _rates(
     tilts = np.abs(values(curve.slope, across))
     # The rate that takes the ball from the steepest spot half way across.
     stride = np.ptp(across) / 2 / (tilts[np.isfinite(tilts)].max(initial=0) or 1)
-    kinds = {rate: kind_at(rate) for rate in round_numbers(stride / 50, 20 * stride)}
+    kinds = {rate: kind_at(rate) for rate in round_numbers(stride / 200, 20 * stride)}
     rates = {}
     for kind, (_, name) in STORIES.items():
         if name and (shown := [rate for rate in kinds if kinds[rate] == kind]):

@@ -153,12 +153,20 @@ class Roll:
 
     def near_minimum(self, reach: float) -> bool:
         """Short steps prove nothing. A loss that rises close by, or beyond a level floor, does."""
-        w, rises = float(self.path[-1]), []
         with np.errstate(all="ignore"):
-            for side in (-1, 1):
-                tilts = (side * value_at(self.slope, w + side * reach * 2**k) for k in range(60))
-                rises.append(next(filter(None, tilts), 0.0))
-        return rises[0] >= 0 and rises[1] >= 0 and any(rises)
+            left, right = self._rise(-reach), self._rise(reach)
+        return left >= 0 and right >= 0 and left + right > 0
+
+    def _rise(self, reach: float) -> float:
+        """How the loss slopes, on one side of the end, where it first slopes at all."""
+        end = float(self.path[-1])
+        level = value_at(self.loss, end + reach)
+        for w in (end + reach * 2**doublings for doublings in range(60)):
+            if value_at(self.loss, w) < level:
+                return -1.0
+            if tilt := value_at(self.slope, w):
+                return tilt if reach > 0 else -tilt
+        return 0.0
 
 
 def checked_function(function: Function, name: str) -> Function:
@@ -180,19 +188,18 @@ def value_at(function: Function, w: float) -> float:
 
 def wrong_slope(loss: Function, slope: Function, places: Array) -> str:
     """Says so if, at one of these places, the loss surely changes at another rate than `slope`."""
-    first = abs(value_at(slope, float(places[0])))
     with np.errstate(all="ignore"):
         for w in places.tolist():
             for size in (max(abs(w), abs(places[0])) or 1, np.ptp(places)):
-                near = w + size * np.array([-1e-4, -1e-5, 1e-5, 1e-4])
+                near = w + size * np.array([-1e-5, -1e-6, 1e-6, 1e-5])
                 height, tilt = value_at(loss, w), value_at(slope, w)
                 seen = (np.array([value_at(loss, at) for at in near.tolist()]) - height) / (
                     near - w
                 )
                 # Leave room for a bend or a corner, and for rounding.
                 bend = np.ptp(seen) + np.ptp([value_at(slope, at) for at in near.tolist()])
-                room = 2 * bend + 1e-4 * max(first, abs(tilt)) + 1e-9 * abs(height) / size
-                if abs(seen.mean() - tilt) > room:
+                room = 2 * bend + 1e-4 * abs(tilt) + 1e-9 * abs(height) / size
+                if seen.any() and abs(seen.mean() - tilt) > room:
                     return tr(
                         "slope is not the derivative of loss: at w = {w:.6g} it gives {given:.4g}, "
                         "but the loss has slope {true:.4g} there. Check it, sign included.",

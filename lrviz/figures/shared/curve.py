@@ -24,7 +24,7 @@ class Curve:
         ends = _around_minima(loss) if span is None else vector(span, "span")
         if len(ends) != 2 or not ends[0] < ends[1]:
             raise ValueError(tr("span must be two numbers, the smaller first."))
-        across = np.linspace(*ends, 201)
+        across = np.linspace(ends[0], ends[1], 201)
         across = across[np.abs(values(loss, across)) < 1e99]
         if len(across) < 20:
             # Called bare, so that a mistake in the function shows as itself.

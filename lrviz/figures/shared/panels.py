@@ -42,7 +42,8 @@ def contour_values(
     if avoid is not None:
         corners = corners[np.hypot(*(panel.place(corners) - panel.place(avoid)).T).argsort()[1:]]
     corner = corners[bowl.excess(corners).argmax()]
-    marks, taken, height = [], panel.place(bowl.bottom), float(bowl.excess(corner)) or np.nan
+    marks: list[Mark] = []
+    taken, height = panel.place(bowl.bottom), float(bowl.excess(corner)) or np.nan
     for excess in np.sort(excesses).tolist():
         at = bowl.bottom + np.sqrt(excess / height) * (corner - bowl.bottom)
         spot = panel.place(at)

@@ -127,7 +127,7 @@ class ThreePanels:
         swing = curvatures[0] * (directions[0] @ (self.start - bowl.bottom)) ** 2
         growth = (6 * bowl.mse(self.start) / swing) ** (0.5 / self.epochs) if swing > 1e-250 else 1
         wild = max(1.06, 1.05 * (1 + min(growth, 20)) / 2)
-        rates = {}
+        rates: dict[str, float] = {}
         for name, share in (
             (translatable("too small"), min(0.02, 5 / self.epochs)),
             (translatable("zigzag"), 0.89),
