@@ -16,9 +16,9 @@ MISSING |= {"#DIV/0!", "#VALUE!", "#REF!", "#NUM!", "#NAME?", "#NULL!", "–", "
 _MONEY = "$¢£¥₠-₿"
 _MONTH = r"(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\.?"
 DATE = re.compile(
-    r"(\d{4}[-/.]\d\d?[-/.]\d\d?|\d{4}[-/]\d\d|\d{4}年\d\d?月(\d\d?日)?"
+    r"(\d{4}[-/.]\d\d?[-/.]\d\d?|\d{4}[-/](0\d|1[0-2])|\d{4}年\d\d?月(\d\d?日)?"
     r"|(?P<either_order>\d\d?[-/.]\d\d?[-/.])(\d\d){1,2}"
-    rf"|(\d\d?[- ])?{_MONTH}([- ]\d\d?,?)?[- ](\d\d){{1,2}})([ T]\d\d?:\d\d.*)?",
+    rf"|\d\d?[- ]{_MONTH}[- ](\d\d){{1,2}}|{_MONTH}([- ]\d\d?,?)?[- ]\d{{4}})([ T]\d\d?:\d\d.*)?",
     re.IGNORECASE,
 )
 _QUANTITY = {
@@ -26,7 +26,7 @@ _QUANTITY = {
         rf"(?P<sign>[-+(]?) *(?P<money>[A-Z]{{0,2}}[{_MONEY}]|USD|EUR|GBP|CHF|CNY|RMB|)"
         rf" *(?P<late_sign>[-+(]?) *(?P<digits>(?i:inf(inity)?$)|-|(?=[{mark}]?\d)"
         rf"([1-9]\d{{0,2}}(,\d\d(?=,))*([{thousands} '’]\d{{3}})+(?!\d)|\d*)"
-        rf"([{mark}]\d*)?([eE][+-]?\d+)?)\)? ?"
+        rf"([{mark}]\d*)?([eE][+-]?\d+)?)(?P<last_sign>-?)\)? ?"
         rf"(?P<unit>(([^\W\d_]|[{_MONEY}%‰°/])([^\W\d_]|[{_MONEY}/. ]){{0,15}}[23]?)?)\)?"
     )
     for mark, thousands in [(".", ","), (",", ".")]
@@ -54,7 +54,8 @@ def quantity(cell: str, decimal: str) -> Quantity | None:
     if digits.count(decimal) > 1:
         return None
     value = float(digits.replace(",", "."))
-    return Quantity(-value if (found["sign"] + found["late_sign"]).strip("+") else value, unit)
+    signs = "".join(found.group("sign", "late_sign", "last_sign"))
+    return Quantity(-value if signs.strip("+") else value, unit)
 
 
 def unit_of(cell: str) -> str | None:

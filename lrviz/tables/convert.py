@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from collections import Counter
+from collections.abc import Iterable
 
 import numpy as np
 import pandas as pd
@@ -31,7 +32,10 @@ def spells_numbers(column: pd.Series) -> bool:
 
 
 def spells_dates(column: pd.Series) -> bool:
-    return mostly(map(DATE.fullmatch, sample(column)))
+    cells = sample(column)
+    # 2010-11 is no month if 2012-13 stands below it.
+    others = [cell for cell in cells if re.search(r"\d", cell) and not DATE.fullmatch(cell)]
+    return mostly(map(DATE.fullmatch, cells)) and 10 * len(others) <= len(cells)
 
 
 def trimmed(column: pd.Series) -> pd.Series:
@@ -46,34 +50,26 @@ def trimmed(column: pd.Series) -> pd.Series:
 
 def to_numbers(name: str, texts: pd.Series, decimal: str) -> tuple[pd.Series, list[str]]:
     """Numbers without their unit, and notes. Levels such as 1, 2, "3+" stay as they are."""
-    counts = texts.value_counts(sort=False).to_dict()
-    found = {str(text): quantity(str(text), decimal) for text in counts}
-    units: Counter[str] = Counter()
-    for text, number in found.items():
-        if number and number.value:  # Zero is zero in any unit.
-            units[number.unit] += counts[text]
-    unit = max(units, key=units.__getitem__, default="")
+    found = {str(text): quantity(text, decimal) for text in texts.dropna().unique()}
+    # Zero is zero in any unit.
+    units = texts.map({text: n.unit for text, n in found.items() if n and n.value}).value_counts()
+    unit = next(iter(units.index), "")
     values = {text: n.value for text, n in found.items() if n and (n.unit == unit or not n.value)}
-    strays = [text for text in found if text not in values]
-    if len(counts) <= FEW_CATEGORIES and sum(map(counts.get, strays)) > max(
-        len(counts), len(texts) / 20
-    ):
+    numbers, rare = texts.map(values).astype(float), len(texts) / 20
+    strays = texts[numbers.isna()].dropna()
+    if len(found) <= FEW_CATEGORIES and len(strays) > max(len(found), rare):
         return texts, []
     # A word stands for a missing value. A cell with a digit is a value, and only a rare one may go.
     unread = [text for text in strays if re.search(r"\d", text)]
-    if len(units.keys() - {""}) > 1 or 20 * sum(map(counts.get, unread)) > len(texts):
-        other = next((text for text in unread if found[text]), unread[0])
-        raise UnreadableError(
-            tr(
-                "{name!r} mixes units or spellings, as in {one!r} and {other!r}. "
-                "Write all its numbers in one way.",
-                name=name,
-                one=next(iter(values), unread[-1]),
-                other=other[:60],
-            )
+    if len(set(units.index) - {""}) > 1 or len(unread) > max(rare, len(units) == 1):
+        mixed = tr(
+            "{name!r} mixes units or spellings, as in {cells}.",
+            name=name,
+            cells=_quoted([*list(values)[:1], *unread]),
         )
+        raise UnreadableError(" ".join([mixed, tr("Write all its numbers in one way.")]))
     notes = [tr("The numbers in {name!r} are in {unit}.", name=name, unit=unit)] * bool(unit)
-    return texts.map(values).astype(float), notes + _as_missing(name, texts[texts.isin(strays)])
+    return numbers, notes + _as_missing(name, strays)
 
 
 def to_dates(name: str, texts: pd.Series, dayfirst: bool | None) -> tuple[pd.Series, list[str]]:
@@ -107,14 +103,10 @@ def to_dates(name: str, texts: pd.Series, dayfirst: bool | None) -> tuple[pd.Ser
 def to_categories(name: str, texts: pd.Series) -> tuple[pd.Series, list[str]]:
     """Categories, and notes. Case, width and spacing follow a word's commonest spelling."""
     usual: dict[str, str] = {}
-    spelling = {
-        text: usual.setdefault(
-            " ".join(unicodedata.normalize("NFKC", text).casefold().split()), text
-        )
-        for text in map(
-            str, texts.value_counts(sort=False).sort_values(ascending=False, kind="stable").index
-        )
-    }
+    spelling = {}
+    for text, _ in Counter(texts.dropna().tolist()).most_common():
+        word = " ".join(unicodedata.normalize("NFKC", text).casefold().split())
+        spelling[text] = usual.setdefault(word, text)
     merged = ", ".join([f"{a!r} → {b!r}" for a, b in spelling.items() if a != b][:5])
     note = tr(
         "In {name!r}, spellings of one word count as one category: {merged}.",
@@ -130,6 +122,10 @@ def _as_missing(name: str, strays: pd.Series) -> list[str]:
         "In {name!r}, {count:,} cells could not be read and count as missing: {cells}.",
         len(strays),
         name=name,
-        cells=", ".join(repr(text[:60]) for text in strays.unique()[:5]),
+        cells=_quoted(strays),
     )
     return [note] * bool(len(strays))
+
+
+def _quoted(cells: Iterable[str]) -> str:
+    return ", ".join(repr(cell[:60]) for cell in list(dict.fromkeys(cells))[:5])

@@ -13,11 +13,7 @@ MAX_CELLS = 50_000_000
 
 
 def prepare(
-    table: pd.DataFrame,
-    target: str,
-    features: Iterable[str] | None = None,
-    *,
-    quiet: bool = False,
+    table: pd.DataFrame, target: str, features: Iterable[str] | None = None, *, quiet: bool = False
 ) -> tuple[pd.DataFrame, pd.Series]:
     """Return X and y as floats: no incomplete rows, dates as days, categories as 0/1 columns.
 
@@ -71,19 +67,11 @@ def prepare(
         baseline, *levels = map(str, categories[name].cat.categories)
         codes = categories[name].cat.codes.to_numpy()
         parts += [(f"{name} = {level}", codes == i) for i, level in enumerate(levels, 1)]
-        notes.append(
-            tr(
-                "The baseline of {name!r} is {level!r}: other categories are compared with it.",
-                name=name,
-                level=baseline,
-            )
-            if levels
-            else tr(
-                "{name!r} is {level!r} in every row used, so it gives no column.",
-                name=name,
-                level=baseline,
-            )
-        )
+        compared = tr("In {name!r}, the baseline is {level!r}.", name=name, level=baseline)
+        constant = tr("{name!r} is {level!r} in every row used.", name=name, level=baseline)
+        notes.append(compared if levels else constant)
+    if len(parts) > len(chosen) - len(categories):
+        notes.append(tr("The weight of a category compares it with the baseline."))
     if not parts:
         raise ValueError(" ".join([tr("There are no features. Choose at least one."), *notes]))
     names = pd.Index([name for name, _ in parts])

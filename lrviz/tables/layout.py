@@ -79,14 +79,12 @@ class Shape:
     """What a row of data looks like, judged well below any title."""
 
     def __init__(self, rows: list[Row]) -> None:
-        rows = _with_values(rows)
         self.width = usual_width(rows)
-        below = [row.cells for row in rows[len(rows) // 2 :]]
-        self.units: dict[int, set[str | None]] = {}  # by position, for each column of values
-        for i in range(self.width):
-            column = [cells[i] for cells in below if i < len(cells) and cells[i] not in MISSING]
-            if mostly(map(is_value, column)):
-                self.units[i] = {"", None, *map(unit_of, column)}
+        even = [row.cells for row in _with_values(rows) if len(row.cells) == self.width]
+        self.units: dict[int, set[str | None]] = {}  # for each column of values; None for dates
+        for i, column in enumerate(zip(*even[len(even) // 2 :], strict=True)):
+            if mostly(is_value(cell) for cell in column if cell not in MISSING):
+                self.units[i] = {"", *map(unit_of, filter(is_value, column))}
 
     def count(self, row: Row) -> tuple[int, int]:
         """The values and the words that a row has where values belong. "2nd floor" is a word."""
@@ -101,7 +99,7 @@ class Shape:
     def is_remark(self, row: Row) -> bool:
         """Whether a row above or below the table is a title or a footnote."""
         first, *others = filter(None, row.cells)
-        if self.width == 1 or not is_word(first):
+        if self.width == 1 or (self.count(row)[0] and not is_word(first)):
             return False
         ragged = len(row.cells) != self.width
         if re.search(r":\s|：", first) and (ragged or 0 in self.units):
@@ -110,7 +108,7 @@ class Shape:
 
 
 def find_header(
-    rows: list[Row], shape: Shape, header: bool | None, comments: list[Row]
+    rows: list[Row], shape: Shape, header: bool | None, comments: list[Row], lines: list[str]
 ) -> tuple[Row | None, list[Row]]:
     """Return the row of names, if there is one, and the rows of data."""
     top = rows[:TOP_ROWS]
@@ -119,8 +117,13 @@ def find_header(
         lone = shape.width > 1 and not any(row.cells[1:]) and is_word(row.cells[0])
         return lone or (header is False and shape.is_remark(row))
 
-    def merit(row: Row) -> tuple[bool, int]:
-        return len(row.cells) == shape.width, sum(map(is_word, row.cells))
+    def merit(row: Row) -> tuple[bool, int, bool]:
+        # A title may have the right width by chance, but it is not written as the data is.
+        styles = {
+            bool(re.search(r"^(#|%|//)|, ", lines[r.line - 1]))
+            for r in (row, top[len(top) * 2 // 3])
+        }
+        return len(row.cells) == shape.width, sum(map(is_word, row.cells)), len(styles) == 1
 
     # Two rows of data together, since one could be a line of a title, such as "Rows, 200".
     first = next((i for i in range(len(top)) if all(map(shape.is_data, top[i : i + 2]))), None)
@@ -175,7 +178,9 @@ def _is_names(row: Row, below: list[Row], shape: Shape) -> bool:
 
     years = numbers[1:] if len(numbers) > 2 else numbers  # A corner cell may hold anything.
     if all(is_year(cell) for cell, _ in years):
-        unlike = not any(re.fullmatch(r"\d{4}", cell) for _, rest in years for cell in rest)
+        unlike = not any(
+            re.fullmatch(r"[5-9]\d\d|\d{4}", cell) for _, rest in years for cell in rest
+        )
         repeats = any(2 * len(set(rest)) <= len(rest) for _, rest in words)
         rare = not all(mostly(map(is_year, rest)) for _, rest in years)
         if words and rare and (unlike or repeats or shape.count(row)[1]):

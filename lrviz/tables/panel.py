@@ -78,7 +78,9 @@ class Workbench:
     def _repr_mimebundle_(self, **_: object) -> Any:
         still, metadata = self.descent.scene._repr_mimebundle_() if self.descent else ({}, {})
         view = self.widget._repr_mimebundle_() if self.widget.comm else {}
-        return view | still | {"text/plain": repr(self)}, metadata
+        # This line takes the view's place in a saved notebook, even if there is no picture.
+        wake = tr("This is a still picture. To use it, choose Run → Run All Cells.")
+        return view | still | {"text/plain": repr(self)}, metadata | {"lrviz": {"wake": wake}}
 
     def _lay_out(self) -> None:
         def look(description: str, width: str = "auto") -> dict[str, Any]:
@@ -87,7 +89,7 @@ class Workbench:
 
         self.controls: dict[str, Any] = {
             "target": widgets.Dropdown(**look(tr("target"), "40%")),
-            "features": widgets.SelectMultiple(rows=5, **look(tr("features"), "55%")),
+            "features": widgets.SelectMultiple(rows=7, **look(tr("features"), "55%")),
         }
         for name, choices in _SETTINGS.items():
             typed = partial(widgets.Text, continuous_update=False, **look(name, "16em"))
@@ -245,9 +247,8 @@ class Workbench:
             )
         self.fit = fit = least_squares(*train)
         scored = [(b.to_numpy(), fit.predict(a)) for a, b in filter(None, (train, held))]
-        self._results.value = report.results(fit, target, scored) + report.notes(
-            [fit.message, *notes], unused
-        )
+        beside = report.notes([fit.message, *notes], unused)
+        self._results.value = report.results(fit, target, scored, beside)
         self.code = report.code(self._loading, target, features, held is not None)
         self._listing.value = report.listing(self.code)
 

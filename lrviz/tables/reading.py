@@ -21,8 +21,7 @@ MAX_COLUMNS = 2_000
 TOP_LINES, FOOT_LINES = 150, 60
 # Reading in pieces is faster, but older pandas overlooks an extra field where a piece begins.
 PIECES_ARE_SAFE = tuple(map(int, pd.__version__.split(".")[:2])) >= (3, 1)
-# "# of rooms" is a name, and a line with one quotation mark is the end of a long cell.
-COMMENT = re.compile(r'#+(?: +(?!of |[,;|\t])((?:[^"]|"[^"]*")*))?')
+COMMENT = re.compile(r"#+(?: +(?!of |[,;|\t])(.*))?")  # "# of rooms" is a name.
 RULE = re.compile(r"```.*|[|+: \t]*[-=][-=|+: \t]*")  # as Markdown draws round and through a table
 
 
@@ -70,7 +69,7 @@ def read_table(
         raise ValueError(tr("The table is over the limit of {most:,} columns.", most=MAX_COLUMNS))
     shape = layout.Shape(rows)
     remarks = [row for line, words in comments for row in layout.split([words], sep, line)]
-    names, data = layout.find_header(rows, shape, header, remarks)
+    names, data = layout.find_header(rows, shape, header, remarks, lines)
     if not data:
         raise ValueError(tr("There are no rows of data below {row}.", row=names))
     body, footer = _cut(text, data[0].line, shape, sep)
@@ -108,9 +107,9 @@ def read_table(
         notes.append(tr("Left out the first column, which has no name and labels the rows."))
     if names is None:
         notes.append(tr("The table has no row of names, so its columns are numbered."))
-    elif shape.count(names)[0] and not header:
+    elif (shape.count(names)[0] or names in remarks) and not header:
         notes.append(
-            tr("Took {row} as the column names. If it is data, set header=False.", row=names)
+            tr("Took {row} as the column names. If that is wrong, set header=False.", row=names)
         )
 
     table, summaries = without_summaries(_filled(_name_columns(table, typed)), found["decimal"])
@@ -164,13 +163,14 @@ def _empty_lines(text: str, skip: set[int], is_workbook: bool) -> tuple[str, lis
     has_comments = not is_workbook and "#" in text and (text.startswith("#") or "\n#" in text)
     if not (skip or has_comments or any(map(RULE.fullmatch, _top(text)))):
         return text, []
-    lines, comments = text.split("\n"), []
+    lines, comments, in_quotes = text.split("\n"), [], False
     for n, line in enumerate(lines, 1):
-        if n in skip or RULE.fullmatch(line):
+        if n in skip or (not in_quotes and RULE.fullmatch(line)):
             lines[n - 1] = ""
-        elif has_comments and (comment := COMMENT.fullmatch(line)):
+        elif has_comments and not in_quotes and (comment := COMMENT.fullmatch(line)):
             lines[n - 1] = ""
             comments.append((n, comment[1] or ""))
+        in_quotes ^= lines[n - 1].count('"') % 2 == 1
     return "\n".join(lines), comments
 
 
@@ -274,7 +274,7 @@ def _tidy(
 
 
 def _name_columns(table: pd.DataFrame, header: list[str]) -> pd.DataFrame:
-    typed = dict(zip(table.columns, header, strict=False))
+    typed: dict[object, str] = dict(zip(table.columns, header, strict=False))
     kept = [i for i in table if typed.get(i) or table[i].notna().any()]
     names: list[str] = []
     for position, i in enumerate(kept, 1):

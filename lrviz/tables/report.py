@@ -50,7 +50,7 @@ def notes(used: list[str], unused: list[str]) -> str:
     return paragraph(" ".join(used)) + fold * bool(unused)
 
 
-def results(fit: Fit, target: str, scored: list[tuple[Array, Array]]) -> str:
+def results(fit: Fit, target: str, scored: list[tuple[Array, Array]], beside: str) -> str:
     """`scored` has the targets and predictions of the training rows, then of any held out."""
     model = [[tr("feature"), tr("change in {target} per unit", target=target)]]
     model += [[name, f"{weight:.5g}"] for name, weight in _named(fit)]
@@ -58,8 +58,9 @@ def results(fit: Fit, target: str, scored: list[tuple[Array, Array]]) -> str:
     for name, (y, predicted) in zip((tr("training"), tr("held-out")), scored, strict=False):
         loss, score = mse(y, predicted), f"{r2(y, predicted):.3f}" if np.ptp(y) else tr("undefined")
         errors.append([name, f"{len(y):,}", f"{loss:.5g}", f"{loss**0.5:.5g}", score])
-    style = "display: flex; flex-wrap: wrap; gap: 8px 40px; align-items: start; margin: 8px 0"
-    return f'<div style="{style}">{_table(model)}{_table(errors)}</div>'
+    right = f'<div style="flex: 1 20em">{_table(errors)}{beside}</div>'
+    style = "display: flex; flex-wrap: wrap; gap: 8px 24px; align-items: start; margin: 8px 0"
+    return f'<div style="{style}">{_table(model)}{right}</div>'
 
 
 def weights(fit: Fit, reached: Array) -> str:
@@ -83,5 +84,5 @@ def _table(rows: list[list[str]]) -> str:
         )
 
     body = "".join(f"<tr>{cells(row, 'td' if i else 'th')}</tr>" for i, row in enumerate(rows))
-    box = "max-height: 10.6em; overflow-y: auto"
+    box = "max-height: 15.5em; overflow-y: auto"
     return f'<div style="{box}"><table style="line-height: 1.25">{body}</table></div>'

@@ -11,75 +11,82 @@ from lrviz.tables.cells import quantity
 from lrviz.tables.convert import spells_numbers
 from lrviz.translation import tr
 
-TOTAL = re.compile(r"((grand )?totals?|sum|summe|gesamt|合计|总计|合計|總計)[:：]?", re.IGNORECASE)
-LABEL = re.compile(
-    r"\b(totals?|sum|summe|gesamt|overall|averages?|avg|mean|median|std?\.? ?dev\w*|std|sd"
-    r"|deviation|min(imum)?|max(imum)?|count)\b|[合总總][计計]|总[和分]|平均|均值|中位|标准差|最[大小高低]",
-    re.IGNORECASE,
-)
-USUAL: list[Callable[[Array], float]] = [np.sum, np.mean]
-OTHERS: list[Callable[[Array], float]] = [
-    np.median,
-    np.min,
-    np.max,
-    len,
-    np.std,
-    lambda v: v.std(ddof=1),
-]
-BEYOND_CHANCE = 1e-3
+TOTAL = re.compile(r"((grand )?totals?|sum|summe|gesamt|[合总總][计計])[:：]?", re.IGNORECASE)
+SUBTOTALS = ["Subtotal", "subtotal", "SUBTOTAL", "Sub-total", "小计", "小計"]
+# What a row should hold, by a word in its label.
+STATISTICS: dict[str, list[Callable[[Array], float]]] = {
+    r"\b(totals?|sum|summe|gesamt|overall|all)\b|[合总總][计計和分]": [np.sum, np.mean],
+    r"\b(averages?|avg|mean|mittelwert|moyenne|promedio)\b|平均|均值": [np.mean],
+    r"\bmedian\b|中位": [np.median],
+    r"\b(sd|std|stdd?ev|deviation)\b|标准差": [np.std, lambda values: values.std(ddof=1)],
+    r"\b(min|max)(imum)?\b|\bcount\b|最[大小高低]": [np.min, np.max, len],
+}
+LAST_ROWS, BEYOND_CHANCE, SUSPICIOUS = 10, 1e-3, 0.05
 
 
 def without_summaries(table: pd.DataFrame, decimal: str) -> tuple[pd.DataFrame, list[str]]:
-    """The table without summary rows at its end or its start, and notes."""
-    m = len(table)
+    """The table without its summary rows, and notes."""
+    m, texts = len(table), [c for _, c in table.items() if c.dtype.kind == "O"]
     columns = [
         _numbers(c, decimal) for _, c in table.items() if c.dtype.kind in "iuf" or spells_numbers(c)
     ]
-    texts = [column for _, column in table.items() if column.dtype.kind == "O"]
+    subtotals = np.any([np.zeros(m), *(c.isin(SUBTOTALS).to_numpy() for c in texts)], axis=0)
+    keep = ~subtotals
+    labels = {}  # A word that other rows have too is a category.
+    for row in [*range(max(m - LAST_ROWS, 1), m), 0]:
+        for c in texts:
+            label = str(c.iloc[row]).strip()
+            if (claims := _claims(label)) and (c == c.iloc[row]).sum() == 1:
+                labels[row] = label, claims
 
-    def labelled(row: int, match: Callable[[str], object] = LABEL.search) -> bool:
-        # A word that other rows have too is a category.
-        return any(match(str(c.iloc[row]).strip()) and (c == c.iloc[row]).sum() == 1 for c in texts)
-
-    def chance(row: int, body: slice) -> float:
-        """How likely a row of data is to look this much like a summary of the body."""
-        pairs = ((c[row], c[body][np.isfinite(c[body])]) for c in columns if np.isfinite(c[row]))
-        if labelled(row):
-            agree = [
-                any(_agrees(v, f(rest)) for f in USUAL + OTHERS)
-                for v, rest in pairs
-                if len(rest) > 1
-            ]
-            return 0 if labelled(row, TOTAL.fullmatch) or 2 * sum(agree) > len(agree) else 1
+    def chance(row: int) -> float:
+        """How likely a row of data is to look this much like a summary of the rows above it."""
+        body = keep.copy()
+        body[row : m if row else 1] = False  # The first row can only sum up those below it.
+        pairs = ((c[row], c[body & np.isfinite(c)]) for c in columns if np.isfinite(c[row]))
+        if row in labels:
+            label, claims = labels[row]
+            agree = [_agrees(value, rest, claims) for value, rest in pairs if len(rest) > 1]
+            if len in claims and len(labels) == 1:  # By itself, Max or Min may be someone's name.
+                return 1
+            is_total = row == m - 1 and TOTAL.fullmatch(label)
+            return 0 if is_total or 2 * sum(agree) > len(agree) else SUSPICIOUS
         chances = set()  # Columns in proportion give equal chances, and are one piece of evidence.
         for value, rest in pairs:
-            if len(rest) < 3 or not any(_agrees(value, f(rest)) for f in USUAL):
+            if len(rest) < 3 or not _agrees(value, rest, [np.sum, np.mean]):
                 return 1
             chances.add(round(_coincidence(value, rest), 9))
-        return float(np.prod(list(chances)))
+        return float(np.prod(list(chances))) * (1 if keep[row - 1] else BEYOND_CHANCE / SUSPICIOUS)
 
     def shown(row: int) -> str:
         cells = table.iloc[[row]].dropna(axis="columns").astype(object).iloc[0]
         return ", ".join(f"{c:.12g}" if isinstance(c, float) else str(c) for c in cells)[:60]
 
-    end = next((row + 1 for row in range(m - 1, max(m - 10, 0), -1) if not labelled(row)), 1)
-    ends = range(max(min(end, m - 2), m - 9, 1), m)
-    end = next(
-        (e for e in ends if all(chance(r, slice(e)) < BEYOND_CHANCE for r in range(e, m))), m
-    )
-    start = int(end > 3 and labelled(0) and not chance(0, slice(1, end)))
-    notes = [
-        tr("Left out the row ({row}), which sums up the others.", row=shown(row))
-        for row in [*range(start), *range(end, m)]
-    ]
-    if end == m > 1 and (labelled(m - 1) or chance(m - 1, slice(m - 1)) < 0.05):
-        doubt = tr(
-            "The last row ({row}) is kept as data. "
-            "If it sums up the others, name its line in skip_lines.",
-            row=shown(m - 1),
+    notes = []
+    for row in sorted({*labels, *range(max(m - 2, 1), m)}, key=lambda row: row or m):
+        if (found := chance(row)) < BEYOND_CHANCE:
+            keep[row] = False
+        elif found <= SUSPICIOUS and keep[row] and (row in labels or row == m - 1):
+            doubt = tr("The row ({row}) is kept as data.", row=shown(row))
+            notes += [
+                " ".join([doubt, tr("If it sums up the others, name its line in skip_lines.")])
+            ]
+    # Without a label, only the rows at the very end can be summaries.
+    if m > 2 and keep[-1] and m - 2 not in labels and not subtotals[-2]:
+        keep[-2] = True
+    gone = np.flatnonzero(~keep)
+    if len(gone):
+        rows = " ".join(f"({shown(row)})" for row in gone[-LAST_ROWS:]) + " …" * (
+            len(gone) > LAST_ROWS
         )
-        notes.append(doubt)
-    return table.iloc[start:end], notes
+        notes.append(tr("Left out rows that sum up the others: {rows}.", rows=rows))
+    return table[keep] if len(gone) else table, notes
+
+
+def _claims(label: str) -> list[Callable[[Array], float]]:
+    return [
+        f for words, some in STATISTICS.items() if re.search(words, label.lower()) for f in some
+    ]
 
 
 def _numbers(column: pd.Series, decimal: str) -> Array:
@@ -91,20 +98,20 @@ def _numbers(column: pd.Series, decimal: str) -> Array:
 
 def _last_digit(value: float) -> float:
     """What the last digit is worth: 0.01 for 3.25, and 1 for 60."""
-    return 10.0 ** -len(
-        np.format_float_positional(value, 12, fractional=False).partition(".")[2].rstrip("0")
-    )
+    digits = np.format_float_positional(value, 12, fractional=False)
+    return 10.0 ** -len(digits.partition(".")[2].rstrip("0"))
 
 
-def _agrees(value: float, statistic: float) -> bool:
-    return abs(value - statistic) <= 0.501 * _last_digit(value) + 1e-9 * abs(value)
+def _agrees(value: float, rest: Array, statistics: list[Callable[[Array], float]]) -> bool:
+    rounding = 0.501 * _last_digit(value) + 1e-9 * abs(value)
+    with np.errstate(all="ignore"):
+        return any(abs(value - statistic(rest)) <= rounding for statistic in statistics)
 
 
 def _coincidence(value: float, rest: Array) -> float:
     """The step between possible values, as a share of the range that a real row could fall in."""
     step = _last_digit(value)
-    if step == 1 and np.abs(rest).max() < 1e15:  # Round numbers, such as 10, 20, 30, agree easily.
-        step = max(np.gcd.reduce((rest - value).astype(np.int64)), 1) if not (rest % 1).any() else 1
-    return max(
-        step / max(2 * rest.std(), 2 * abs(value - rest.mean()), step), np.mean(rest == value)
-    )
+    if step == 1 and np.abs(rest).max() < 1e15 and not (rest % 1).any():
+        step = max(np.gcd.reduce((rest - value).astype(np.int64)), 1)  # 10, 20, 30 agree easily.
+    reach = max(2 * rest.std(), 2 * abs(value - rest.mean()), step)
+    return float(max(step / reach, np.mean(rest == value)))

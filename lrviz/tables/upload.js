@@ -5,7 +5,8 @@ export default {
   render({ model, el }) {
     const look = "font: inherit; color: inherit; background: none; border: 1px solid grey";
     el.innerHTML = `
-      <div style="display: flex; flex-wrap: wrap; gap: 8px; margin: 2px">
+      <div style="display: flex; flex-wrap: wrap; gap: 8px; margin: 2px 2px 6px;
+        font-size: var(--jp-widgets-font-size); color: var(--jp-ui-font-color0)">
         <input type="file" hidden>
         <button style="${look}; border-radius: 4px; padding: 2px 12px; cursor: pointer"></button>
         <input style="${look}; flex: 1 12em; padding: 2px 6px">

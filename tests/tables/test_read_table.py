@@ -175,7 +175,9 @@ def test_broken_tables(text, message):
         read(text)
 
 
-@pytest.mark.parametrize(("stray", "rows"), [("***", 4), ("unknown", 4), ("about 2", 40)])
+@pytest.mark.parametrize(
+    ("stray", "rows"), [("***", 4), ("unknown", 4), ("about 2", 6), ("12x", 40)]
+)
 @pytest.mark.parametrize("at", [0, 1, -1])
 def test_a_stray_cell_is_missing_and_quoted(stray, rows, at):
     cells, expected = [f"{i},5" for i in range(rows)], np.arange(rows) + 0.5
@@ -199,7 +201,7 @@ def test_trouble_where_pandas_begins_a_new_piece():
 @pytest.mark.parametrize(
     ("cells", "numbers"),
     [
-        (["−5", "(6.5)", "-7"], [-5, -6.5, -7]),
+        (["−5", "(6.5)", "-7", "8-"], [-5, -6.5, -7, -8]),
         ([" $ (6.10)", " $ -   ", "($2.00)", "-$3", " $ 1,200.50 "], [-6.1, 0, -2, -3, 1200.5]),
         (["2.6%", "0", "4%"], [2.6, 0, 4]),
         (["85㎡", "90.5m²", "70 m2"], [85, 90.5, 70]),
@@ -233,7 +235,13 @@ NAMED = "name,hours,score\nAnn,1,52\nBo,2,55\nCy,4,63\nDi,5,70\n"
     ("text", "noted"),
     [
         ("# lab 3, second try\n# units: h, points\nhours,score\n" + ROWS, "lab 3"),
-        ("# hours,score\n" + ROWS, ""),
+        ("# hours,score\n" + ROWS, "as the column names"),
+        ("#lab 3,second try\nhours,score\n" + ROWS, "line 1"),
+        ("Lab 3, second try\nhours,score\n" + ROWS, "line 1"),
+        ("hours,score\n" + ROWS + "(4 rows)\n", "line 6"),
+        ("hours,score\n" + ROWS + "12,240\n3,60\n", "(12, 240) (3, 60)"),
+        (NAMED + "Min,1,52\nMax,5,70\nMean,3,60\n", "(Min, 1, 52)"),
+        (NAMED.replace("Cy", "Subtotal,3,107\nCy") + "Subtotal,9,133\n", "(Subtotal, 3, 107)"),
         ("hours,score\n1,52\n# 3,99\n2,55\n4,63\n5,70\n# end, at last\n", "line 3 (3, 99)"),
         ('"hours" "score"\n"1" 1 52\n"2" 2 55\n"3" 4 63\n"4" 5 70\n', "labels the rows"),
         ("   hours  score\n0      1     52\n1      2     55\n2      4     63\n3  5  70", "labels"),
@@ -266,6 +274,9 @@ def test_what_is_not_data_is_left_out_with_a_note(text, noted):
     "text",
     [
         NAMED + "Eve,3,60\n",
+        NAMED + "Max,5,70\n",
+        NAMED + "Eve,12,240\nFay,6,81\n",
+        'x,text,y\n1,"a\n# b\n-\nc",2\n2,d,3\n',
         NAMED + "Total Recall,6,81\n",
         NAMED + "Average,6,81\n",
         "x,y\n1,2\n2,4\n3,6\n",
@@ -287,6 +298,7 @@ def test_a_row_of_data_is_never_dropped_on_a_guess(text):
         "Country,Units,2015\nChad,kg,12.5\nPeru,t,7\n",
         "Country,Units,2015\nChad,kg,1250\nPeru,kg,1999\nMali,kg,30\nFiji,kg,8\n",
         "land,2019,2020\nA,1,2\nB,3,4\n",
+        "name,2024-01-01,2024-02-01\nA,1,2\nB,3,5\n",
         "id,2019,2020\n1,1,2\n2,3,4\n",
         "1st floor,2nd floor\n50,60\n70,80\n",
     ],
