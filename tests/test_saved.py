@@ -8,7 +8,8 @@ import nbformat
 import pytest
 from lab import start
 
-from lrviz.lab.saved import VIEW, drop_views, say_how_to_wake
+import lrviz
+from lrviz.lab.saved import LIVE, VIEW, drop_views, say_how_to_wake
 
 GUIDE = Path(__file__).parent.parent / "docs/teaching.md"
 CELLS = "import lrviz\nlrviz.explore.ball()", "import ipywidgets\nipywidgets.IntSlider()"
@@ -24,6 +25,10 @@ def shown(data, **metadata):
     return {"output_type": "display_data", "data": data, "metadata": metadata}
 
 
+def code(source, outputs):
+    return {"cell_type": "code", "source": source, "outputs": outputs}
+
+
 def test_only_our_views_go_and_each_gets_its_line_once():
     view, still, about = (
         {VIEW: {"model_id": "1"}},
@@ -35,18 +40,30 @@ def test_only_our_views_go_and_each_gets_its_line_once():
         shown(still, **about),
         {"output_type": "stream", "name": "stdout", "text": "1"},
     ]
-    ours = [shown(view | still, **about, lrviz={"wake": "请运行"}), shown(view | still, **about)]
-    outputs = ours + copy.deepcopy(others)
+    outputs = [shown(view | still, **about), shown(view | still, **about), *copy.deepcopy(others)]
+    notebook = {"cells": [code("", outputs), {"cell_type": "markdown", "source": ""}]}
     for _ in range(2):
-        drop_views({"cells": [{"outputs": outputs}, {"cell_type": "markdown"}]})
-        say_how_to_wake({"cells": [{"outputs": outputs}, {"cell_type": "markdown"}]})
-        assert [output["data"] for output in outputs[:3]] == [
-            still,
-            {"text/plain": "请运行"},
-            still,
-        ]
-        assert "Run All Cells" in outputs[3]["data"]["text/plain"]
+        drop_views(notebook)
+        say_how_to_wake(notebook)
+        assert [output["data"] for output in outputs[:4:2]] == [still, still]
+        assert all("Run All Cells" in line["data"]["text/plain"] for line in outputs[1:4:2])
         assert outputs[4:] == others
+
+
+@pytest.mark.parametrize(
+    ("source", "expected"),
+    [
+        ('import lrviz\n\nlrviz.language("zh")', "zh"),
+        (["import lrviz\n", "lrviz.language('zh')"], "zh"),
+        ('# lrviz.language("zh")', "en"),
+        ('lrviz.language("xx")', "en"),
+    ],
+)
+def test_the_line_is_in_the_notebooks_language(source, expected, monkeypatch):
+    monkeypatch.setattr("lrviz.lab.saved.tr", lambda _: lrviz.language())
+    outputs = [shown({}, lrviz=LIVE)]
+    say_how_to_wake({"cells": [code(source, outputs)]})
+    assert (outputs[1]["data"]["text/plain"], lrviz.language()) == (expected, "en")
 
 
 def run_and_save(lab):

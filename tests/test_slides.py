@@ -36,7 +36,8 @@ FAULTS = """async ([first, last]) => {
     if (scrolls || box.right > edge + 1) faults.add("too wide");
     const size = parseFloat(getComputedStyle(e).fontSize);
     const least = e.closest(".jp-RenderedMarkdown") && !e.closest("code, sub, sup") ? 24 : 20;
-    if (text && size < least) faults.add(`${size} px text in <${e.localName}>`);
+    const reads = text || e.matches("select, input:is(:not([type]), [type=text], [type=number])");
+    if (reads && size < least) faults.add(`${size} px text in <${e.localName}>`);
     if (height <= innerHeight && e.matches("button, input, select, summary")) {
       for (const x of [box.left + 4, box.right - 4]) {
         const hit = e.getRootNode().elementFromPoint(x, box.top + box.height / 2);
@@ -114,7 +115,7 @@ def talk(tmp_path):
         ("slide", "# One"),
         ("notes", "# Said aloud"),
         ("fragment", "import lrviz\nfigure = lrviz.explore.ball()"),
-        ("slide", "figure"),
+        ("slide", "figure.reset()\nfigure"),
         ("skip", "# Exercise"),
         ("slide", "# [Next](next.ipynb)"),
         ("notes", "# Thanks"),
@@ -134,7 +135,9 @@ def test_the_fit_test_sees_each_kind_of_fault(lab, tmp_path):
     )
     with lab.open(path, **PROJECTOR) as notebook:
         present(notebook)
-        notebook.page.add_style_tag(content="body::after{z-index:9;content:'';position:fixed;inset:0}")
+        notebook.page.add_style_tag(
+            content="body::after{z-index:9;content:'';position:fixed;inset:0}"
+        )
         for index, fault in enumerate(["px high", "too wide", "px text in <small>", "is under"]):
             assert fault in " ".join(notebook.page.evaluate(FAULTS, [index, index]))
 
@@ -152,7 +155,7 @@ def test_a_clicker_turns_the_slide_and_escape_leaves_whatever_has_the_focus(lab,
             cell.get_by_role("slider").first,
             cell.get_by_role("slider").last,
             cell.locator("canvas").last,
-            cell.locator(".cm-line"),
+            cell.locator(".cm-line").last,
         ]:
             present(notebook, 3)
             for key, there, back in [("PageDown", 5, "PageUp"), ("PageUp", 2, "PageDown")]:
