@@ -74,12 +74,17 @@ class Solid:
         corners = bottom + 1.05 * np.hypot(*self.axes) * [[-1, -1], [1, -1], [1, 1], [-1, 1]]
         rings = self.rings(np.linspace(0, 1, 11))
         ground, surface = self.seen(view, corners, 0), self.seen(view, rings)
-        top = self.seen(view, corners[0], self.rim)
+        left = int(ground[:, 0].argmin())  # the upright axis stands here, clear of the bowl
+        top = self.seen(view, corners[left], self.rim)
         foot, lowest = self.seen(view, np.array([bottom, bottom]), [0, floor])
         marks = [
             mk.fill(ground, BOWL, 0.1),
             mk.line(mk.strokes(self.seen(view, rings[2::2], 0)), BOWL, 1, alpha=0.6),
-            mk.line(mk.arrows(panel, ground[0], np.array([ground[1], ground[3], top])), INK, 1.2),
+            mk.line(
+                mk.arrows(panel, ground[[0, 0, left]], np.array([ground[1], ground[3], top])),
+                INK,
+                1.2,
+            ),
             mk.line([foot, lowest], INK, 1),
             *(mk.fill(ring, BOWL, 0.06) for ring in surface[1:]),
             mk.line(mk.strokes(surface[:, :-1:3].swapaxes(0, 1)), BOWL, 0.7, alpha=0.7),
@@ -88,7 +93,7 @@ class Solid:
             *mk.cross(panel, foot),
         ]
         names = [(tr("bias b"), ground[1]), (tr("weight w"), ground[3])]
-        if np.hypot(*(top - ground[0])) > 0.2:  # from above, there is no height to name
+        if np.hypot(*(top - ground[left])) > 0.2:  # from above, there is no height to name
             names.append((tr("MSE {mse:.3g}", mse=self.rim), top))
         for name, at in names:
             marks.append(mk.label(panel, name, at, nudge=(float(np.copysign(8, at[0])), -11)))
