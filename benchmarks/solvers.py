@@ -15,7 +15,7 @@ import numpy as np
 import pandas as pd
 import peers
 from report import machine, number, ratio, table
-from sklearn.linear_model import LinearRegression, SGDRegressor
+from sklearn.linear_model import LinearRegression, Ridge, SGDRegressor
 
 import lrviz
 
@@ -51,12 +51,55 @@ def made_up(m, d):
     return X, X @ rng.normal(size=d) + 3 + rng.normal(size=m)
 
 
-def solvers():
+def textbook_errors(X, y):
+    """Standard errors the way statistics packages find them: from a QR of [1, X]."""
+    Q, R = np.linalg.qr(A := np.column_stack([np.ones(len(y)), X]))
+    residuals = A @ np.linalg.solve(R, y @ Q) - y
+    return np.sqrt(residuals @ residuals / (len(y) - len(R)) * (np.linalg.inv(R) ** 2).sum(axis=1))
+
+
+def momentum_loop(X, y, rate, epochs, momentum):
+    X, rng = np.column_stack([np.ones(len(y)), X]), np.random.default_rng(0)
+    path, velocity = [theta := np.zeros(X.shape[1])], 0
+    for _ in range(epochs):
+        for i in rng.permutation(len(y)):
+            row = X[i]
+            velocity = momentum * velocity + (row @ theta - y[i]) * row
+            path.append(theta := theta - rate * velocity)
+    return np.array(path)
+
+
+def exact_fits():
     for m, d in (100, 1), (1000, 8), (20_640, 8), (1_000_000, 8), (100_000, 100):
         X, y = made_up(m, d)
         ours, theirs = partial(lrviz.least_squares, X, y), partial(LinearRegression().fit, X, y)
         assert np.allclose(ours().coef, theirs().coef_)
         yield versus(f"`least_squares`, {m:,}×{d}", ours, "`LinearRegression`", theirs, 2)
+
+    for m, d in (100, 1), (20_640, 8), (100_000, 100), (100, 5000):
+        X, y = made_up(m, d)
+        ours = partial(lrviz.least_squares, X, y, ridge=0.1)
+        theirs = partial(Ridge(alpha=0.1 * m).fit, X, y)
+        assert np.allclose(ours().coef, theirs().coef_)
+        yield versus(f"ridge, {m:,}×{d:,}", ours, "`Ridge`", theirs)
+
+    def errors(X, y):
+        fit = lrviz.least_squares(X, y)
+        return np.append(fit.intercept_stderr, fit.stderr)
+
+    for m, d in (100, 1), (20_640, 8):
+        ours, theirs = (partial(f, *made_up(m, d)) for f in (errors, textbook_errors))
+        assert np.allclose(ours(), theirs())
+        yield versus(f"a fit and its standard errors, {m:,}×{d}", ours, "QR in NumPy", theirs)
+
+
+def descents():
+    for m, d in (5000, 20), (5000, 100):
+        X, y = made_up(m, d)
+        ours = partial(lrviz.gradient_descent, X, y, 0.001, 1, 10)
+        loop = partial(peers.sgd_loop, X, y, 0.001, 10)
+        assert np.allclose(ours().path, loop())
+        yield versus(f"SGD with its path, {m:,}×{d}, 10 epochs", ours, "the textbook loop", loop)
 
     plain = partial(SGDRegressor, penalty=None, learning_rate="constant", tol=None, random_state=0)
     for (X, y), epochs in (made_up(256, 1), 50), (peers.housing(), 10):
@@ -67,6 +110,10 @@ def solvers():
         yield versus(name, ours, "the textbook loop", loop, 15)
         compiled = partial(plain(eta0=0.001, max_iter=epochs).fit, X, y)
         yield versus("the same", ours, "`SGDRegressor`, with no path", compiled)
+        ours = partial(ours, momentum=0.5)
+        loop = partial(momentum_loop, X, y, 0.001, epochs, 0.5)
+        assert np.allclose(ours().path, loop())
+        yield versus("the same, with momentum", ours, "the textbook loop", loop)
 
     def partial_fits():
         model, rng = plain(eta0=0.01 / 32, shuffle=False), np.random.default_rng(0)
@@ -91,7 +138,7 @@ def chores(folder):
         yield versus("`import lrviz`", importing("lrviz"), f"`import {peer}`", importing(peer))
     for m in 344, 20_640, 1_000_000:
         ours, theirs = (partial(f, write_table(folder, m)) for f in (lrviz.read_table, pd.read_csv))
-        yield versus(f"`read_table`, {m:,}×9", ours, "`pd.read_csv`", theirs)
+        yield versus(f"`read_table`, {m:,}×9", ours, "`pd.read_csv`", theirs, 0.5)  # within 2x
 
     def mse(y, y_pred):
         return float(np.mean((np.ravel(y_pred) - y) ** 2))
@@ -138,8 +185,9 @@ def growth(folder):
 
 
 if __name__ == "__main__":
-    machine("numpy", "scipy", "scikit-learn", "pandas", "matplotlib")
-    table("Solvers", HEADER, solvers())
+    machine("numpy", "scikit-learn", "pandas", "matplotlib")
+    table("Least squares", HEADER, exact_fits())
+    table("Gradient descent", HEADER, descents())
     with tempfile.TemporaryDirectory() as folder:
         table("Importing, reading, checking and saving", HEADER, chores(Path(folder)))
         header = "job", "ms", "ms at 10x", "growth", "peak MB", "peak MB at 10x"

@@ -218,7 +218,7 @@ def test_ridge_on_hard_cases(X, y, ridge):
 CELSIUS = np.float32([3.1, 7.7, 12.3, 18.9, 21.4, 25.6, 30.2])
 
 
-@pytest.mark.parametrize("solver", [lrviz.least_squares])
+@pytest.mark.parametrize("solver", [lrviz.least_squares, lrviz.gradient_descent])
 @pytest.mark.parametrize(
     "X",
     [
