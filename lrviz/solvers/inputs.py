@@ -201,14 +201,11 @@ def _place(values: ArrayLike, shape: tuple[int, ...], index: int) -> str:
 def _rounding(given: Any, X: Array) -> Array:
     """Each column's relative rounding error: larger for float32, unless it holds exact integers."""
     rounding = np.full(X.shape[1], EPS)
-    kinds = (
-        given.dtypes
-        if hasattr(given, "iloc") and given.ndim == 2
-        else [getattr(given, "dtype", None)] * X.shape[1]
-    )
+    table = hasattr(given, "iloc") and given.ndim == 2  # each of whose columns has its own type
+    kinds = given.dtypes if table else [np.asarray(given).dtype] * X.shape[1]
     for j, kind in enumerate(kinds):
-        if (scalar := getattr(kind, "type", None)) in (np.float16, np.float32):
-            eps = float(np.finfo(scalar).eps)
+        if kind.type in (np.float16, np.float32):
+            eps = float(np.finfo(kind.type).eps)
             if (X[:, j] != X[:, j].round()).any() or np.abs(X[:, j]).max() > 1 / eps:
                 rounding[j] = eps
     return rounding

@@ -223,6 +223,7 @@ CELSIUS = np.float32([3.1, 7.7, 12.3, 18.9, 21.4, 25.6, 30.2])
     "X",
     [
         np.c_[CELSIUS, 1.8 * CELSIUS + 32],
+        [[c, 1.8 * c + 32] for c in CELSIUS],
         np.c_[CELSIUS, CELSIUS + 273.15].astype(np.float16),
         np.c_[CELSIUS - CELSIUS.mean(), 0.3 * (CELSIUS - CELSIUS.mean())],
         np.c_[CELSIUS, 1.1e9 * CELSIUS].astype(np.float32),
