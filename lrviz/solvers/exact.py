@@ -123,7 +123,7 @@ class Solution:
         # The penalty is the squared error on extra rows √ridge · I whose targets are 0.
         n = len(triangle)
         rows = [np.sqrt(ridge) * np.eye(n, n + 1), np.column_stack([triangle.T, y])]
-        R = np.linalg.qr(np.vstack(rows), mode="r")[:n]
+        R = np.asarray(np.linalg.qr(np.vstack(rows), mode="r"))[:n]
         weights = (basis @ np.linalg.solve(R[:, :n], R[:, n]))[np.argsort(order)]
         return np.append(self.theta[0] + self.mean @ (self.theta[1:] - weights), weights)
 

@@ -12,9 +12,7 @@ from lrviz.solvers.steps import batches_of, take_steps
 
 MOST_ROWS, MOST_NUMBERS = 1_000_000, 20_000_000  # in a path; a longer one is thinned
 PIECE = 240_000  # numbers handled at a time: fewer means more Python, more overflows the cache
-HOPELESS = (
-    1e30  # a loss this many times the starting one is not coming back, unless the rate decays
-)
+HOPELESS = 1e30  # at a fixed rate, a loss this many times the starting one is not coming back
 
 
 class Stepper:
@@ -101,10 +99,10 @@ class Stepper:
         """The state after each step, a piece at a time. Each starts from the last one recorded."""
         m, size, divisors = self.m, self.size, np.full(self.per_epoch, float(self.size))
         divisors[-1] = self.last_size
+        count = math.ceil(PIECE / (size * self._rows.shape[1]))
         if size == m:
             m = size = len(self._rows)
-            divisors[0] = 1
-        count = math.ceil(PIECE / (size * self._rows.shape[1]))
+            divisors[0], count = 1, 256
         at_once, last = min(math.ceil(count / self.per_epoch), 1024), self.epoch + epochs
         for first in range(self.epoch, last, at_once):
             numbers = np.arange(first, min(first + at_once, last))

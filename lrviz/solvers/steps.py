@@ -44,7 +44,7 @@ def take_steps(
             order = np.minimum(np.arange(blocks * length), steps - 1).reshape(blocks, length).T
             picked = rows.take(batches.take(order, axis=0), axis=0).transpose(0, 2, 3, 1)
             picked = np.multiply(picked, scales.take(order)[:, None, None], order="C")
-            plan = picked, rates.take(order), momentum, _gradients
+            plan = picked, rates.take(order) if momentum else None, momentum, _gradients
             *_, maps = _walk(np.eye(n)[:, :, None].repeat(blocks, axis=2), *plan)
             if np.isfinite(maps).all():  # a map can overflow where the state itself does not
                 chain = accumulate(maps.T[:-1].copy(), np.ndarray.dot, initial=state)
@@ -53,15 +53,20 @@ def take_steps(
                 del plan, picked  # so that the copy below reuses their memory
                 return path.transpose(1, 2, 3, 0).reshape(n, -1).T[:steps]
         # Few steps, or steps so large that arithmetic is most of their cost: one at a time.
-        picked = rows.take(batches, axis=0)
-        picked *= scales[:, None, None]
-        return _collect(_walk(state.copy(), picked, rates, momentum, _gradient), steps, (n,))
+        if size == len(rows) and (sizes == 1).all():  # batch descent, which needs no copies
+            every = np.broadcast_to(rows, (steps, *rows.shape))
+            walk = _walk(state.copy(), every, rates, momentum, _gradient)
+        else:
+            picked = rows.take(batches, axis=0)
+            picked *= scales[:, None, None]
+            walk = _walk(state.copy(), picked, rates if momentum else None, momentum, _gradient)
+        return _collect(walk, steps, (n,))
 
 
 def _walk(
     state: Array,
     batches: Array,
-    rates: Array,
+    rates: Array | None,  # None if they are in the batches' scale already
     momentum: float,
     gradient: Callable[[Array, Array], Array],
 ) -> Iterator[Array]:
@@ -69,12 +74,13 @@ def _walk(
     width = batches.shape[2]
     theta, model, velocity = state[: width - 1], state[:width], state[width:]
     for step, batch in enumerate(batches):
+        direction = gradient(batch, model)
         if momentum:
             velocity *= momentum
-            velocity += gradient(batch, model)
-            theta -= rates[step] * velocity
-        else:
-            theta -= gradient(batch, model)
+            velocity += direction
+            direction = velocity
+        theta -= direction if rates is None else rates[step] * direction
+        del direction  # so that the next step finds this memory free, and still in the cache
         yield state
 
 

@@ -159,6 +159,12 @@ def test_hard_cases_keep_seven_digits(X, y, intercept):
         assert_allclose(fit.intercept_stderr, errors[0], rtol=1e-7)
 
 
+def test_a_perfect_fit_has_no_noise():
+    rng = np.random.default_rng(0)
+    X = rng.integers(-3000, 3000, (500, 1)) + rng.integers(-30, 30, (500, 6))
+    assert lrviz.least_squares(X, X @ [1, 2, 3, 4, 5, 6]).stderr.max() < 1e-14
+
+
 def test_standard_errors_outlive_changes_to_the_arrays():
     X, y = np.array([[0.0], [1], [2], [3]]), np.array([0.0, 2, 1, 3])
     fit = lrviz.least_squares(X, y)
@@ -226,7 +232,7 @@ CELSIUS = np.float32([3.1, 7.7, 12.3, 18.9, 21.4, 25.6, 30.2])
         [[c, 1.8 * c + 32] for c in CELSIUS],
         np.c_[CELSIUS, CELSIUS + 273.15].astype(np.float16),
         np.c_[CELSIUS - CELSIUS.mean(), 0.3 * (CELSIUS - CELSIUS.mean())],
-        np.c_[CELSIUS, 1.1e9 * CELSIUS].astype(np.float32),
+        np.c_[1e8 * CELSIUS, 1.1e9 * CELSIUS],
         pd.DataFrame({"x1": CELSIUS.astype(float), "x2": 1.8 * CELSIUS + 32}),
         pd.DataFrame({"x1": CELSIUS, "x2": 1.8 * CELSIUS + 32}, dtype="Float32"),
     ],
@@ -237,6 +243,11 @@ def test_short_floats_are_collinear_at_their_own_precision(solver, X):
     assert "rank is only 2" in result.message
     assert "one another: 'x1', 'x2'" in result.message
     assert_allclose(result.predict(X), rational_fit(X64[:, 0], y)[1], atol=0.03)
+
+
+def test_ridge_shares_a_weight_between_short_floats_that_say_the_same():
+    fit = lrviz.least_squares(np.c_[CELSIUS, 1.8 * CELSIUS + 32], np.arange(7), ridge=1e-20)
+    assert_allclose(fit.coef[1], 1.8 * fit.coef[0], rtol=1e-5)
 
 
 def test_short_floats_that_differ_are_kept_apart():

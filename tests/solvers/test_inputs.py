@@ -17,6 +17,9 @@ def test_metrics_agree_with_scikit_learn_whatever_the_shapes():
         assert lrviz.mse(a, b) == pytest.approx(mean_squared_error(y, predicted))
         assert lrviz.r2(a, b) == pytest.approx(r2_score(y, predicted))
     assert lrviz.mse(np.uint8([0, 200]), np.uint8([20, 0])) == 20_200
+    assert lrviz.r2(1e15 + np.array([0, 1, 5]), 1e15 + np.array([0, 1, 4])) == pytest.approx(
+        13 / 14
+    )
     assert lrviz.r2([0, 2e-200], [0, 1e-200]) == pytest.approx(0.5)
 
 
@@ -101,6 +104,7 @@ def test_the_cures_work_and_unrelated_labels_pair_by_position():
     assert lrviz.least_squares(X, y.loc[X.index]).coef == pytest.approx([2])
     for other in y.to_numpy(), list(y), y.set_axis(list("abcde")), y.set_axis(range(1, 6)):
         assert lrviz.least_squares(X, other).coef == pytest.approx([-2])
+    assert lrviz.mse(pd.Series([1, 2, 3], [0, 0, 1]), pd.Series([1, 2, 3], [0, 1, 1])) == 0
 
 
 @pytest.mark.parametrize("options", [{}, {"learning_rate": 0.01}, {"batch_size": 1, "epochs": 2}])

@@ -1,4 +1,6 @@
-"""The stepper against the textbook loop."""
+"""The stepper against the textbook loop, and the bowl against the data."""
+
+from itertools import combinations
 
 import numpy as np
 import pytest
@@ -81,6 +83,65 @@ def test_decay_brings_a_run_back_from_far_away(size, rate):
     farthest = np.maximum.accumulate(abs(expected).max(axis=1))
     assert (abs(path - expected).max(axis=1) < 1e-10 * farthest).all()
     assert_allclose(path[-1], expected[-1], rtol=1e-9)
+
+
+def test_a_step_that_overflows_is_not_recorded():
+    X, y, start = problem(20, 1)
+    run = started(X, y, start, 1)
+    run.advance(3, 1e200, 0)
+    assert run.overflowed
+    assert_array_equal(run.trail()[1], [start])
+
+
+def test_noise_around_a_perfect_start_is_not_a_blow_up():
+    X, start = np.arange(1.0, 5)[:, None], np.array([1.0, 2.0])
+    assert started(X, 1 + 2 * X[:, 0], start, 1).scale == pytest.approx(41)
+
+
+def test_a_thinned_path_keeps_its_step_numbers_across_pieces(monkeypatch):
+    monkeypatch.setattr(stepper, "MOST_ROWS", 100)
+    monkeypatch.setattr(stepper, "PIECE", 200)
+    X, y, start = problem(103, 2)
+    run = started(X, y, start, 1, 0, 0.5)
+    run.advance(9, 0.01, 0)
+    steps, path, _ = run.trail()
+    assert_array_equal(steps, [*range(0, 927, 16), 927])
+    assert_allclose(path, textbook(X, y, start, 1, 0, 0.5, 9, 0.01, 0)[steps], atol=1e-12)
+
+
+@pytest.mark.parametrize("d", [1, 20])
+@pytest.mark.parametrize("size", range(1, 9))
+def test_no_batch_overshoots_at_the_safe_rate(size, d):
+    X, y, start = problem(8, d)
+    A = np.c_[np.ones(8), X]
+    batches = [
+        A[list(rows)] for n in {size, 8 % size or size} for rows in combinations(range(8), n)
+    ]
+    steepest = max(np.linalg.norm(batch, 2) ** 2 / len(batch) for batch in batches)
+    share = started(X, y, start, size).safe_rate() * steepest
+    assert 0.5 < share < 1 + 1e-12
+    if size in (1, 8):
+        assert share == pytest.approx(1)
+
+
+@pytest.mark.parametrize("twin", [False, True])
+def test_the_bowl_is_the_datas(twin):
+    X, y, start = problem(70, 3)
+    if twin:
+        X[:, 2] = X[:, 1]
+    A, bowl = np.c_[np.ones(70), X], solve(X, y).bowl()
+    curvatures, directions = np.linalg.eigh(A.T @ A / 70)
+    top, least = curvatures[-1], curvatures[int(twin)]
+    assert_allclose([bowl.limit, bowl.flattest, bowl.condition], [2 / top, least, top / least])
+    assert_allclose(abs(bowl.principal[1] @ directions[:, ::-1]), np.eye(4), atol=1e-9)
+    grid = start * np.arange(6.0).reshape(2, 3, 1)
+    assert_allclose(bowl.mse(grid), np.mean((grid @ A.T - y) ** 2, axis=-1))
+    assert_allclose(bowl.mse(start), np.mean((A @ start - y) ** 2))
+
+
+def test_standardising():
+    X, y, _ = problem(70, 3)
+    assert_allclose(solve(X, y).standardize(X), (X - X.mean(axis=0)) / X.std(axis=0))
 
 
 def test_with_no_gradient_even_a_huge_rate_moves_nothing():
