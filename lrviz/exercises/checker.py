@@ -75,6 +75,8 @@ def _judge(exercise: Exercise, answer: Any) -> tuple[Finding, list[tuple[str, An
     if exercise.inputs and answer is not ... and not callable(answer):
         return ("wrong kind", tr("Pass the function itself, with no brackets after its name.")), []
     tried = [] if answer is ... else list(attempts(exercise, answer))
+    if any(isinstance(attempt.result, NotImplementedError) for attempt in tried):
+        return ("not attempted", ""), []
     if not tried or any(_blank(attempt.result) for attempt in tried):
         return ("not attempted", tr("Replace the ... with your answer.")), []
 
@@ -103,8 +105,7 @@ def _judge(exercise: Exercise, answer: Any) -> tuple[Finding, list[tuple[str, An
 
 
 def _blank(result: Any) -> bool:
-    parts = result if isinstance(result, tuple) else [result]
-    return any(part is ... or isinstance(part, NotImplementedError) for part in parts)
+    return any(part is ... for part in (result if isinstance(result, tuple) else [result]))
 
 
 def _fits(exercise: Exercise, tried: list[Attempt], known: list[Attempt]) -> bool:

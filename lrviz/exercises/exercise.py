@@ -23,6 +23,12 @@ SAYINGS = {
     "fixed m": translatable("It always divides by 6. Take m from the function's own input."),
     "m − 1": translatable("It divides by m − 1. Divide by m, the number of samples."),
     "no mean": translatable("It gives a number for each sample. Take their mean."),
+    "no sum": translatable(
+        "* multiplies entry by entry. Use @, which also adds up along each row."
+    ),
+    "no rate": translatable("Scale the slope by alpha."),
+    "absolute": translatable("That is the mean absolute error. Square the residuals."),
+    "variance": translatable("That is the residuals' variance, which takes away their mean first."),
     "root": translatable("That is the RMSE. Take no root."),
     "squared last": translatable("Square each residual first, and take the mean afterwards."),
     "forgotten intercept": translatable("The intercept is left out."),

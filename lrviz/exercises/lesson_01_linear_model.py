@@ -52,13 +52,7 @@ EXERCISES = [
         [
             *variants("forgotten intercept", lambda f, t: f @ t[1:], lambda f, t: f @ t, np.dot),
             Mistake("intercept last", lambda f, t: f @ t[:-1] + t[-1]),
-            Mistake(
-                "no sum",
-                lambda f, t: f * t[1:] + t[0],
-                translatable(
-                    "* multiplies entry by entry. Use @, which also adds up along each row."
-                ),
-            ),
+            Mistake("no sum", lambda f, t: f * t[1:] + t[0]),
             *variants(
                 "no axis",
                 lambda f, t: np.sum(f * t[1:]) + t[0],

@@ -86,13 +86,7 @@ EXERCISES = [
                     "np.linalg.solve."
                 ),
             ),
-            Mistake(
-                "no sum",
-                solved(lambda A, c: np.linalg.inv(A) * c),
-                translatable(
-                    "* multiplies entry by entry. Use @, which also adds up along each row."
-                ),
-            ),
+            Mistake("no sum", solved(lambda A, c: np.linalg.inv(A) * c)),
             Mistake(
                 "not square",
                 lambda f, y: np.linalg.solve(with_ones(f), y),

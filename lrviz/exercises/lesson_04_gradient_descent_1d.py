@@ -31,11 +31,7 @@ EXERCISES = [
                 lambda w, alpha, slope: w + alpha * slope(w),
                 translatable("It steps with the slope, which is uphill. Subtract."),
             ),
-            Mistake(
-                "no rate",
-                lambda w, alpha, slope: w - slope(w),
-                translatable("Scale the slope by alpha."),
-            ),
+            Mistake("no rate", lambda w, alpha, slope: w - slope(w)),
             *variants(
                 "only the step",
                 lambda w, alpha, slope: alpha * slope(w),
@@ -56,6 +52,11 @@ EXERCISES = [
                     "It always uses this lesson's parabola. Call the slope function that "
                     "it is given."
                 ),
+            ),
+            Mistake(
+                "factor of 2",
+                lambda w, alpha, slope: w - 2 * alpha * slope(w),
+                translatable("The step is twice too long. The slope already has its 2."),
             ),
         ],
         [

@@ -50,11 +50,7 @@ EXERCISES = [
             Mistake("flipped sign", partial(step_times, -1)),
             *variants("factor of 2", partial(step_times, 2), partial(step_times, 0.5)),
             *miscounts(step_times),
-            Mistake(
-                "no rate",
-                lambda x, y, w, b, a: step(x, y, w, b, 1),
-                translatable("Scale the slope by alpha."),
-            ),
+            Mistake("no rate", lambda x, y, w, b, a: step(x, y, w, b, 1)),
             Mistake(
                 "b updated with the new w",
                 w_first,
@@ -85,6 +81,13 @@ EXERCISES = [
                 lambda x, y, w, b, a: (w - a * (w * x + b - y) * x, b - a * (w * x + b - y)),
             ),
             Mistake("swapped", lambda *a: step(*a)[::-1]),
+            Mistake(
+                "only the slopes",
+                lambda x, y, w, b, a: np.subtract((w, b), step(x, y, w, b, 1)),
+                translatable(
+                    "Those are the two slopes. Take the step, and return the new w and b."
+                ),
+            ),
         ],
         [
             floats(x=[0, 1, 3], y=[1, 2, 2], w=2.0, b=1.0, alpha=0.1),
@@ -135,6 +138,11 @@ EXERCISES = [
                 "the curvature",
                 lambda X: curvatures(X)[-1],
                 translatable("That is λmax. The limit is 2/λmax."),
+            ),
+            Mistake(
+                "extra ones",
+                lambda X: 2 / curvatures(with_ones(X))[-1],
+                translatable("It adds a column of ones, but X already has all its columns."),
             ),
         ],
         [

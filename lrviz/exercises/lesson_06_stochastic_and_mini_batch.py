@@ -170,7 +170,7 @@ EXERCISES = [
             ),
             Mistake(
                 "over m",
-                lambda X, *a: epoch(X, *a, over=len(X)),
+                lambda X, *a: partial(epoch, over=len(X))(X, *a),
                 translatable("Divide by the batch's size, not by m."),
             ),
             Mistake(
@@ -197,6 +197,11 @@ EXERCISES = [
                 translatable(
                     "It takes the rows as they are stored. Take them as they come in order."
                 ),
+            ),
+            Mistake(
+                "dropped last batch",
+                partial(epoch, cut=lambda rows, B: cut(rows, B)[:-1]),
+                translatable("The loop ends one batch early."),
             ),
         ],
         [

@@ -82,6 +82,11 @@ EXERCISES = [
                 says=translatable("It returns one table. Return both, with a comma between them."),
             ),
             Mistake("swapped", lambda a, b: (scaled(b, a), scaled(a, a))),
+            Mistake(
+                "not centred",
+                lambda a, b: (a / a.std(0), b / a.std(0)),
+                translatable("It divides by the sd, but does not subtract the mean first."),
+            ),
         ],
         [
             floats(train=[[1, 100], [2, 300], [6, 200]], test=[[4, 400], [0, 100]]),

@@ -100,6 +100,11 @@ EXERCISES = [
                     "twice that."
                 ),
             ),
+            Mistake(
+                "squared last",
+                lambda X: 2 / (X.sum(axis=1) ** 2).max(),
+                translatable("Square each entry first, and add up afterwards."),
+            ),
         ],
         [
             floats(X=[[1, 0], [1, 3], [1, 2]]),

@@ -57,6 +57,12 @@ EXERCISES = [
             Mistake("root", lambda a, b: baseline(a, b) ** 0.5),
             Mistake("squared last", lambda a, b: (b.mean() - a.mean()) ** 2),
             Mistake("no mean", lambda a, b: (b - a.mean()) ** 2),
+            Mistake("absolute", lambda a, b: np.mean(abs(b - a.mean()))),
+            Mistake(
+                "only the prediction",
+                lambda a, b: a.mean(),
+                translatable("That is the prediction. Return its MSE on y_test."),
+            ),
         ],
         [
             floats(y_train=[1, 2, 6], y_test=[2, 8]),

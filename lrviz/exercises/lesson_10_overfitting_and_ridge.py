@@ -17,7 +17,7 @@ from lrviz.translation import translatable
 
 
 def powers(x: Array, degree: int) -> Array:
-    return x[:, None] ** np.arange(1, degree + 1)
+    return np.column_stack([x**k for k in range(1, degree + 1)])
 
 
 def ridge(X: Array, y: Array, lam: float, penalty: Any = None) -> Array:
@@ -29,7 +29,7 @@ def ridge(X: Array, y: Array, lam: float, penalty: Any = None) -> Array:
 
 
 def through_zero(X: Array, y: Array, lam: float) -> Array:
-    return np.linalg.solve(X.T @ X + len(y) * lam * np.eye(X.shape[1]), X.T @ y)
+    return np.asarray(np.linalg.solve(X.T @ X + len(y) * lam * np.eye(X.shape[1]), X.T @ y), float)
 
 
 EXERCISES = [
@@ -75,6 +75,11 @@ EXERCISES = [
                     "That is the highest power alone. Make a column for each power from 1 "
                     "to degree."
                 ),
+            ),
+            Mistake(
+                "end to end",
+                lambda x, n: powers(x, n).T.ravel(),
+                translatable("The powers are joined end to end. Use np.column_stack."),
             ),
         ],
         [
@@ -133,6 +138,13 @@ EXERCISES = [
             ),
             *variants("forgotten intercept", lambda *a: ridge(*a)[1:], through_zero),
             Mistake("intercept last", lambda *a: np.roll(ridge(*a), -1)),
+            Mistake(
+                "flipped sign",
+                lambda X, y, lam: ridge(X - 2 * X.mean(axis=0), y, lam),
+                translatable(
+                    "The weights are right. The means were subtracted, so their part is too."
+                ),
+            ),
         ],
         [
             floats(X=[[0], [1], [3]], y=[1, 2, 7], lam=1.0),

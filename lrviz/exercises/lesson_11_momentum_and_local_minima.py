@@ -64,6 +64,11 @@ EXERCISES = [
                 translatable("It returns only θ. The next step needs the new v too."),
             ),
             Mistake("swapped", lambda *a: step(*a)[::-1]),
+            Mistake(
+                "no rate",
+                lambda t, v, g, a, b: step(t, v, g, 1, b),
+                translatable("θ moves by the whole of v. Scale it by alpha."),
+            ),
         ],
         [
             floats(theta=[1, 2], v=[4, -2], gradient=[3, 5], alpha=0.1, beta=0.5),
