@@ -1,0 +1,1 @@
+"""Problem sets for nbgrader: `python -m editions.homework OUT --seed N`."""
