@@ -67,11 +67,9 @@ def prepare(
         baseline, *levels = map(str, categories[name].cat.categories)
         codes = categories[name].cat.codes.to_numpy()
         parts += [(f"{name} = {level}", codes == i) for i, level in enumerate(levels, 1)]
-        compared = tr("In {name!r}, the baseline is {level!r}.", name=name, level=baseline)
+        compared = tr("Each {name!r} is compared with {level!r}.", name=name, level=baseline)
         constant = tr("{name!r} is {level!r} in every row used.", name=name, level=baseline)
         notes.append(compared if levels else constant)
-    if len(parts) > len(chosen) - len(categories):
-        notes.append(tr("The weight of a category compares it with the baseline."))
     if not parts:
         raise ValueError(" ".join([tr("There are no features. Choose at least one."), *notes]))
     names = pd.Index([name for name, _ in parts])

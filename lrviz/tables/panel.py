@@ -231,8 +231,10 @@ class Workbench:
 
     def _fit(self, table: pd.DataFrame) -> None:
         target, features = self._survey.target, list(self.controls["features"].value)
-        unused = [why for name, why in self._survey.reasons.items() if name not in features]
-        self._results.value = report.notes([], unused)  # in case there is nothing to fit
+        unused = {name: why for name, why in self._survey.reasons.items() if name not in features}
+        self._results.value = report.notes(
+            list(unused.values()), {}
+        )  # in case nothing can be fitted
         X, y = prepare(table, target, features, quiet=True)
         on_columns = {
             note for some in table.attrs.get("column_notes", {}).values() for note in some

@@ -174,27 +174,27 @@ def _empty_lines(text: str, skip: set[int], is_workbook: bool) -> tuple[str, lis
     return "\n".join(lines), comments
 
 
-def _cut(text: str, first_line: int, shape: layout.Shape, sep: str) -> tuple[bytes, list[Row]]:
-    """The text without what stands above and below the data, and the rows below."""
-    start = sum(len(line) + 1 for line in _top(text)[: first_line - 1])
-    last = text[max(start, len(text) - 20_000) :].split("\n")[1:][-FOOT_LINES:]
+def _cut(text: str, first_line: int, shape: layout.Shape, sep: str) -> tuple[str, list[Row]]:
+    """The text without its footer, and the footer's rows."""
+    top = "\n".join(_top(text)[:first_line])
+    last = text[max(len(top), len(text) - 20_000) :].split("\n")[1:][-FOOT_LINES:]
     # A line with an odd number of quotes belongs to a cell that runs over several lines.
     last = list(takewhile(lambda line: line.count('"') % 2 == 0, reversed(last)))[::-1]
     footer = list(takewhile(shape.is_remark, reversed(list(layout.split(last, sep)))))[::-1]
     if not footer or not shape.units:
-        return text[start:].encode(), []
-    end = len(text) - len("\n".join(last[footer[0].line - 1 :]))
-    shift = text.count("\n", 0, end) + 1 - footer[0].line
-    return text[start:end].encode(), [row._replace(line=row.line + shift) for row in footer]
+        return text, []
+    text = text.removesuffix("\n".join(last[footer[0].line - 1 :]))
+    shift = text.count("\n") + 1 - footer[0].line
+    return text, [row._replace(line=row.line + shift) for row in footer]
 
 
-def _rows(body: bytes, data: list[Row], sep: str) -> Iterator[Row]:
-    """Every row, for the slow search that follows a sign of trouble."""
-    return layout.split(body.decode().split("\n"), sep, data[0].line)
+def _rows(body: str, data: list[Row], sep: str) -> Iterator[Row]:
+    """Every row of data, for the slow search that follows a sign of trouble."""
+    return layout.split(body.split("\n")[data[0].line - 1 :], sep, data[0].line)
 
 
 def _parse_with_mark(
-    body: bytes, data: list[Row], width: int, sep: str, decimal: str | None, shape: layout.Shape
+    body: str, data: list[Row], width: int, sep: str, decimal: str | None, shape: layout.Shape
 ) -> tuple[pd.DataFrame, str]:
     def marked(rows: Iterable[Row], marks: str) -> list[tuple[int, str]]:
         pairs = ((r.line, c) for r in rows for i, c in enumerate(r.cells) if i in columns)
@@ -210,18 +210,31 @@ def _parse_with_mark(
         other = "," if mark == "." else "."
         texts = (table[i].dropna().astype(str) for i in columns if table[i].dtype.kind == "O")
         late = other * any(column.str.contains(other, regex=False).any() for column in texts)
-        if late or (not sample and sep not in ", " and b"." in body):
+        if late or (not sample and sep not in ", " and "." in body):
             sample += marked(_rows(body, data, sep), late or ".")
             if (late := cells.decimal_mark(sample, sep)) != mark:
                 return _parse(body, data, width, sep, late), late
     return table, mark
 
 
-def _parse(body: bytes, data: list[Row], width: int, sep: str, decimal: str) -> pd.DataFrame:
+class _Pieces(io.TextIOBase):
+    """A string as a file. StringIO would first copy all of it, at four bytes to a character."""
+
+    def __init__(self, text: str, start: int) -> None:
+        self.text, self.at = text, start
+
+    def read(self, size: int | None = -1) -> str:
+        start, self.at = self.at, self.at + size if size and size > 0 else len(self.text)
+        return self.text[start : self.at]
+
+
+def _parse(body: str, data: list[Row], width: int, sep: str, decimal: str) -> pd.DataFrame:
+    start = sum(len(line) + 1 for line in _top(body)[: data[0].line - 1])
+
     def read_csv(in_pieces: bool) -> pd.DataFrame:
         with warnings.catch_warnings(action="ignore", category=pd.errors.DtypeWarning):
             return pd.read_csv(
-                io.BytesIO(body),
+                _Pieces(body, start),
                 sep=r"\s+" if sep == " " else sep,
                 decimal=decimal,
                 header=None,

@@ -43,10 +43,12 @@ def listing(text: str) -> str:
     return f'{paragraph(words)}<pre style="{style}">{escape(text)}</pre>'
 
 
-def notes(used: list[str], unused: list[str]) -> str:
+def notes(used: list[str], unused: dict[str, str]) -> str:
     """Notes on what the fit uses and, folded away, the reasons against other columns."""
-    title = escape(tr("Why some columns are not chosen"))
-    fold = f"<details><summary>{title}</summary>{''.join(map(paragraph, unused))}</details>"
+    names = ", ".join(list(unused)[:8]) + ", …" * (len(unused) > 8)
+    title = escape(tr("Why these are not chosen: {names}", names=names))
+    reasons = "".join(map(paragraph, unused.values()))
+    fold = f"<details><summary>{title}</summary>{reasons}</details>"
     return paragraph(" ".join(used)) + fold * bool(unused)
 
 

@@ -61,7 +61,7 @@ def test_rows_are_left_out_before_the_baseline_is_chosen(birds, caplog):
     assert (X.dtypes == "float64").all()
     left_out = "Left out 2 of 6 rows for missing or infinite values in 'bill' (2)."
     assert X.attrs["notes"][0] == caplog.messages[0].splitlines()[0] == left_out
-    assert "In 'species', the baseline is 'Chinstrap'." in X.attrs["notes"]
+    assert "Each 'species' is compared with 'Chinstrap'." in X.attrs["notes"]
     X.iloc[0] = y.iloc[0] = -1
     pd.testing.assert_frame_equal(birds, before)
     assert birds.attrs == {}
