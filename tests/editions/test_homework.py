@@ -230,8 +230,8 @@ def messages():
 def test_no_translation_is_missing_or_stale():
     with (wording.LOCALES / "zh.po").open("rb") as file:
         assert {entry.id for entry in read_po(file) if entry.id} == messages()
-    assert set(wording.catalogue("zh")) == messages()
-    for english, chinese in wording.catalogue("zh").items():
+    assert set(wording.catalogue(wording.LOCALES, "zh")) == messages()
+    for english, chinese in wording.catalogue(wording.LOCALES, "zh").items():
         fixed = re.compile(r"\{.*?\}|`.*?`")
         assert set(fixed.findall(english)) == set(fixed.findall(chinese)), english
         assert set(re.findall(r"\d[\d.]*\d|\d", english)) <= set(re.findall(r"[\d.]+", chinese))

@@ -1,0 +1,1 @@
+"""The course as static web pages, on which Python runs in the browser."""

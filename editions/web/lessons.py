@@ -1,0 +1,124 @@
+"""A notebook, read as the parts of a page."""
+
+import re
+from base64 import b64decode
+from dataclasses import dataclass, field
+from html import escape, unescape
+from pathlib import Path
+from typing import Any
+
+import nbformat
+from markupsafe import Markup
+from nbconvert.filters.ansi import strip_ansi
+from nbconvert.filters.markdown_mistune import IPythonRenderer, MarkdownWithMath
+
+from editions.web.recorder import Cell
+from editions.web.supplies import BuildError, node
+
+FORMULA = re.compile(r'<span data-tex="(inline|display)">(.*?)</span>', re.DOTALL)
+
+
+class Renderer(IPythonRenderer):
+    """Leaves the formulas marked, for `typeset` to do a whole site's in one go."""
+
+    def __init__(self, **options: Any) -> None:
+        super().__init__(escape=False, exclude_anchor_links=True, **options)
+        self.headings: list[tuple[int, Markup]] = []
+        self.formulas: list[Markup] = []
+
+    def inline_math(self, body: str) -> str:
+        return f'<span data-tex="inline">{escape(body)}</span>'
+
+    def block_math(self, body: str) -> str:
+        self.formulas.append(Markup(f'<span data-tex="display">{escape(body)}</span>'))
+        return self.formulas[-1]
+
+    def latex_environment(self, name: str, body: str) -> str:
+        return self.block_math(f"\\begin{{{name}}}{body}\\end{{{name}}}")
+
+    def heading(self, text: str, level: int, **attrs: Any) -> str:
+        self.headings.append((level, Markup(text)))
+        return super().heading(text, level, **attrs)
+
+    def link(self, text: str, url: str, title: str | None = None) -> str:
+        return super().link(text, re.sub(r"^([^/:]+)\.ipynb(?=#|$)", r"\1.html", url), title)
+
+
+@dataclass
+class Part:
+    """One cell."""
+
+    id: str
+    html: Markup  # its prose, or its code in colour
+    source: str | None = None  # None for prose
+    exercise: str = ""  # the name that it passes to lrviz.check
+    is_figure: bool = False
+    outputs: list[dict[str, Any]] = field(default_factory=list)
+
+
+class Lesson:
+    def __init__(self, path: Path) -> None:
+        self.path, self.name, self.title = path, path.stem, Markup.escape(path.stem)
+        self.parts: list[Part] = []
+        self.sections: list[tuple[str, Markup]] = []  # the id of a cell, and the heading in it
+        self.formulas: list[tuple[str, Markup, Markup]] = []  # an id, a heading and a formula
+        heading = Markup()
+        for cell in nbformat.read(path, 4).cells:  # type: ignore[no-untyped-call]
+            tags = cell.metadata.get("tags", [])
+            renderer = Renderer(attachments=cell.get("attachments"))
+            if cell.cell_type == "code":
+                html = Markup(renderer.block_code(cell.source, "python"))
+                self.parts.append(self._code(cell, html, "exercise" in tags))
+            elif cell.cell_type == "markdown" and "jupyter-only" not in tags:
+                html = Markup(MarkdownWithMath(renderer).render(cell.source))
+                self.parts.append(Part(cell.id, html))
+                for level, heading in renderer.headings:
+                    if level == 1:
+                        self.title = heading
+                    elif level == 2:
+                        self.sections.append((cell.id, heading))
+                if "formula" in tags:
+                    if not renderer.formulas:
+                        raise BuildError(f"{path}, cell {cell.id}, is a `formula` with no $$…$$.")
+                    self.formulas.append((cell.id, heading, renderer.formulas[-1]))
+
+    @property
+    def exercises(self) -> list[str]:
+        return [part.exercise for part in self.parts if part.exercise]
+
+    def code(self) -> list[Cell]:
+        return [
+            Cell(part.id, part.source, bool(part.exercise), part.is_figure)
+            for part in self.parts
+            if part.source is not None
+        ]
+
+    def _code(self, cell: Any, html: Markup, is_exercise: bool) -> Part:
+        part = Part(cell.id, html, cell.source, is_figure="explore." in cell.source)
+        if is_exercise:
+            if not (call := re.search(r"""check\(\s*["'](.+?)["']""", cell.source)):
+                raise BuildError(f"{self.path}, cell {cell.id}, is an `exercise` with no check.")
+            part.exercise = call[1]
+        for output in cell.outputs:
+            data, about = output.get("data", {}), output.get("metadata", {})
+            part.is_figure |= "lrviz" in about
+            text = output.get("text") or data.get("text/plain") or output.get("evalue", "")
+            if "image/png" in data:
+                png, about = b64decode(data["image/png"]), about.get("image/png", {})
+                width, height = (int.from_bytes(png[at : at + 4]) for at in (16, 20))
+                shown = about.get("width", width)
+                size = {"width": shown, "height": round(height * shown / width)}
+                part.outputs.append({"png": png, "alt": about.get("alt", text)} | size)
+            elif part.outputs and "text" in part.outputs[-1]:
+                part.outputs[-1]["text"] += strip_ansi(text)  # type: ignore[no-untyped-call]
+            else:
+                part.outputs.append({"text": strip_ansi(text)})  # type: ignore[no-untyped-call]
+        return part
+
+
+def typeset(pages: dict[str, str]) -> dict[str, str]:
+    """The pages with their formulas set, so that reading them takes no script."""
+    formulas = sorted({found for page in pages.values() for found in FORMULA.findall(page)})
+    done = node("typeset", [(unescape(tex), kind == "display") for kind, tex in formulas])
+    html = dict(zip(formulas, done, strict=True))
+    return {name: FORMULA.sub(lambda m: html[m.groups()], page) for name, page in pages.items()}

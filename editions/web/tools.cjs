@@ -1,0 +1,27 @@
+// The build's jobs that need Node: node tools.cjs JOB, with JSON in and out, run beside node_modules.
+
+const { readFileSync } = require("node:fs");
+const { resolve } = require("node:path");
+const supplied = require("node:module").createRequire(resolve("package.json"));
+
+const jobs = {
+  typeset(formulas) {
+    const katex = supplied("katex");
+    return formulas.map(([tex, displayMode]) => katex.renderToString(tex, { displayMode, strict: false }));
+  },
+
+  bundle(path) {
+    const { outputFiles } = supplied("esbuild").buildSync({
+      entryPoints: [path], nodePaths: [resolve("node_modules")], bundle: true, minify: true, write: false,
+    });
+    return outputFiles[0].text;
+  },
+};
+
+Promise.resolve(JSON.parse(readFileSync(0, "utf-8"))).then(jobs[process.argv[2]]).then(
+  (result) => process.stdout.write(JSON.stringify(result)),
+  (error) => {
+    console.error(error.message);
+    process.exitCode = 1;
+  },
+);
