@@ -193,12 +193,12 @@ def wrong_slope(loss: Function, slope: Function, places: Array) -> str:
             for size in (max(abs(w), abs(places[0])) or 1, np.ptp(places)):
                 near = w + size * np.array([-1e-5, -1e-6, 1e-6, 1e-5])
                 height, tilt = value_at(loss, w), value_at(slope, w)
-                seen = (np.array([value_at(loss, at) for at in near.tolist()]) - height) / (
-                    near - w
-                )
+                heights = np.array([value_at(loss, at) for at in near.tolist()])
+                seen = (heights - height) / (near - w)
+                grain = 2e-7 if (heights.astype(np.float32) == heights).all() else 1e-15
                 # Leave room for a bend or a corner, and for rounding.
                 bend = np.ptp(seen) + np.ptp([value_at(slope, at) for at in near.tolist()])
-                room = 2 * bend + 1e-4 * abs(tilt) + 1e-9 * abs(height) / size
+                room = 2 * bend + 1e-4 * abs(tilt) + grain * abs(height) / (1e-6 * size)
                 if seen.any() and abs(seen.mean() - tilt) > room:
                     return tr(
                         "slope is not the derivative of loss: at w = {w:.6g} it gives {given:.4g}, "

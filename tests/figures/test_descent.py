@@ -279,7 +279,7 @@ def test_degenerate_data(data, standardize):
 
 
 def test_float32_columns_that_are_one_column_do_not_make_a_ravine():
-    celsius = np.array([3.1, 7.7, 12.3, 18.9, 21.4, 25.6, 30.2], np.float32)
+    celsius = np.array([3.1, 7.7, 12.3, 18.9, 21.4, 25.6, 30.2], np.float32) + 1000
     X, y = np.c_[celsius, 1.8 * celsius + 32], np.array([1, 3, 2, 5, 4, 7, 6.0])
     figure = descent(X, y, standardize=True, epochs_slider=True)
     fit = lrviz.least_squares(X, y)

@@ -184,6 +184,39 @@ def test_the_cure_for_a_ravine_works():
     assert lrviz.gradient_descent(x, y, epochs=500).status == "converged"
 
 
+def test_a_ravine_that_is_merely_narrow_gets_no_cause():
+    X, y = problem(50, 2)
+    X[:, 1] = X[:, 0] + 0.15 * X[:, 1]
+    message = lrviz.gradient_descent(X, y + 9 * (X[:, 1] - X[:, 0]), epochs=20).message
+    assert message.endswith("narrow ravine, too slowly to arrive. Give it more epochs.")
+
+
+def test_swings_and_their_cure():
+    message = lrviz.gradient_descent(*LINE, 0.89, epochs=40).message
+    assert message.endswith("not died away yet. Try learning_rate=0.44.")
+    assert lrviz.gradient_descent(*LINE, 0.44, epochs=40).status == "converged"
+    # Momentum overshoots at a rate that would creep without it.
+    assert "zigzags" in lrviz.gradient_descent(*LINE, 0.05, epochs=20, momentum=0.9).message
+
+
+def test_noise_about_a_start_at_the_bottom_is_not_instability():
+    start = lrviz.gradient_descent(*LINE).path[-1]
+    assert "noise ball" in lrviz.gradient_descent(*LINE, 0.1, 1, 10, start=start).message
+
+
+def test_an_automatic_rate_takes_the_textbooks_steps_with_momentum():
+    x, y = SIX
+    run = lrviz.gradient_descent(x, y, epochs=9, momentum=0.7)
+    expected = textbook((x - x.mean()) / x.std(), y, 1, 6, 9, momentum=0.7)
+    assert_allclose(run.path[:, 1] * x.std(), expected[:, 1])
+
+
+def test_float32_columns_that_are_one_column():
+    celsius = np.array([3.1, 7.7, 12.3, 18.9, 21.4, 25.6, 30.2], np.float32)
+    run = lrviz.gradient_descent(np.c_[celsius, 1.8 * celsius + 32], [1, 3, 2, 5, 4, 7, 6])
+    assert run.status == "converged" and "rank is only 2" in run.message
+
+
 def test_a_lucky_last_step_does_not_hide_an_unstable_run():
     run = lrviz.gradient_descent(*LINE, 0.6, 1, 10)
     assert run.losses[-1] < run.losses[0] and run.status == "diverged"
@@ -250,6 +283,14 @@ def test_a_hilltop_and_a_wrong_slope_are_not_minima():
     assert "sign included" in lrviz.descend_1d(e, lambda w: -slope(w)).message
 
 
+def test_a_wild_run_on_a_bounded_loss_does_not_diverge():
+    wild = (
+        lrviz.descend_1d(math.cos, lambda w: -math.sin(w), w, 80, max_steps=40)
+        for w in range(1, 30)
+    )
+    assert {run.status for run in wild} == {"stopped"}
+
+
 def test_momentum_in_one_dimension():
     w, velocity, path = 1.8, 0, [1.8]
     for t in range(50):
@@ -287,7 +328,7 @@ def test_a_slope_that_is_not_the_losss(wrong, unit, caplog):
         (abs, np.sign, 2, 0.5),
         (lambda w: 1e12 + w * w, lambda w: 2 * w, 3, 0.1),
         (lambda w: e(w) - 0.17975, slope, 0.795, 0.01),
-        (lambda w: np.float32(e(w)), slope, 11, 0.01),
+        (lambda w: np.float32(e(w)), slope, 0.17782, 0.01),
         (math.cos, lambda w: -math.sin(w), 1e6, 0.5),
         (lambda w: w - math.log(w), lambda w: 1 - 1 / w, 1e-3, 0.01),
     ],
