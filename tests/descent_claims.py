@@ -93,7 +93,7 @@ def ends(run, level, floor):
 
 
 def diverges(run):
-    return (run.batch and run.last_rate > run.limit) or run.losses.max() > 1e28 * run.first
+    return (run.batch and run.last_rate > run.limit) or run.losses.max() > 1e10 * run.first
 
 
 def zigzags(run):
@@ -111,6 +111,13 @@ def noisy(run):
     return (
         not run.batch and excess > 0.01 * run.floor and (excess > 2 * calm or run.level > run.first)
     )
+
+
+def way_left(run):
+    """The share of the distance that the same steps leave with no noise, as the late ones begin."""
+    gap, steps = (run.path[0] - run.best) @ run.axes, len(run.losses) - 1 - len(run.late)
+    rate = np.mean(run.rate / (1 + run.decay * np.arange(run.epochs))) / (1 - run.momentum)
+    return np.linalg.norm(gap * np.exp(-rate * run.curvatures * steps)) / np.linalg.norm(gap)
 
 
 def safe(run, rate):
@@ -156,12 +163,17 @@ CLAIMS = {
     "It is thrown out, to an MSE of #, and is not back by the end.": lambda run, peak: (
         thrown(run, peak) and run.level > run.first and (run.decay or run.momentum)
     ),
-    "It is unstable: its late losses average more than its first one.": lambda run: (
+    "It is unstable: late in the run, its average loss is higher than at the start.": lambda run: (
         run.level > run.first and not run.batch
     ),
     "It diverges.": diverges,
     "Its loss leaps up in a single step, and goes as high as #.": leaps,
-    "It wanders in a noise ball, because its batches disagree.": noisy,
+    "It wanders in a noise ball, because its batches disagree.": lambda run: (
+        noisy(run) and (way_left(run) < 0.15 or run.level > run.first)
+    ),
+    "It jitters because its batches disagree, and is still on its way down the valley.": (
+        lambda run: noisy(run) and way_left(run) > 0.1
+    ),
     "It heads downhill, but too slowly to arrive.": slow,
     "It crawls along a narrow ravine, too slowly to arrive.": lambda run: (
         slow(run)

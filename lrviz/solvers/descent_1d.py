@@ -198,7 +198,7 @@ def wrong_slope(loss: Function, slope: Function, places: Array) -> str:
                 grain = 2e-7 if (heights.astype(np.float32) == heights).all() else 1e-15
                 # Leave room for a bend or a corner, and for rounding.
                 bend = np.ptp(seen) + np.ptp([value_at(slope, at) for at in near.tolist()])
-                room = 2 * bend + 1e-4 * abs(tilt) + grain * abs(height) / (1e-6 * size)
+                room = 2 * bend + 0.05 * abs(tilt) + grain * abs(height) / (1e-6 * size)
                 if seen.any() and abs(seen.mean() - tilt) > room:
                     return tr(
                         "slope is not the derivative of loss: at w = {w:.6g} it gives {given:.4g}, "

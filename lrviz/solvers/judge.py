@@ -30,7 +30,9 @@ KINDS = {
     ),
     "unstable": (
         translatable("unstable"),
-        translatable("It is unstable: its late losses average more than its first one."),
+        translatable(
+            "It is unstable: late in the run, its average loss is higher than at the start."
+        ),
     ),
     "diverges": (translatable("diverges"), translatable("It diverges.")),
     "leaps": (
@@ -41,6 +43,12 @@ KINDS = {
     "noise": (
         translatable("in a noise ball"),
         translatable("It wanders in a noise ball, because its batches disagree."),
+    ),
+    "drifts": (
+        translatable("noisy, and still on its way"),
+        translatable(
+            "It jitters because its batches disagree, and is still on its way down the valley."
+        ),
     ),
     "slow": (
         translatable("still on its way"),
@@ -145,9 +153,10 @@ def judge(stepper: Stepper, rate: float, decay: float = 0.0) -> Verdict:
     rates = rate / (1 + decay * np.arange(max(stepper.epoch, 1)))
     limit = rate_limit(bowl, stepper.momentum)
 
+    ruined = stepper.overflowed or (not decay and verdict.level > 1e10 * stepper.scale)
     if converged:
         verdict = replace(verdict, status="converged")
-    elif stepper.overflowed or (not noisy and rates[-1] > limit * (1 + 1e-12)):
+    elif ruined or (not noisy and rates[-1] > limit * (1 + 1e-12)):
         verdict = replace(verdict, kind="diverges", status="diverged")
     elif not noisy and rates[-1] > limit * (1 - 1e-12) and not decay:
         verdict = replace(verdict, kind="bounces", status="stopped")
@@ -203,7 +212,7 @@ def _too_fast(verdict: Verdict, stepper: Stepper, rates: Array, first: float) ->
             cause = tr("α starts past the limit of {limit:.3g}, and decay lowers it.", limit=limit)
         elif stepper.size < stepper.m:
             cause = tr("α is past {limit:.3g}, the limit even for batch descent.", limit=limit)
-        elif verdict.level <= first:
+        elif verdict.level <= first and not stepper.overflowed:
             cause = tr(
                 "α is past the limit of {limit:.3g}, so its swings grow, "
                 "although they are still too small to lift the loss above its start.",
@@ -235,12 +244,18 @@ def _short(verdict: Verdict, stepper: Stepper, rates: Array, start: Array) -> Ve
     if stepper.size < stepper.m:
         # What the same steps would have left with no noise, when the judged stretch begins.
         reach = rates.mean() * max(stepper.step - verdict.span, 0) / (1 - stepper.momentum)
-        left = _parts(bowl, start) @ np.exp(-2 * reach * curvatures)
-        if verdict.level - bowl.floor > min(4 * left, bowl.excess(start) * (1 + 1e-9)):
+        before, shares = _parts(bowl, start), np.exp(-2 * reach * curvatures)
+        excess = verdict.level - bowl.floor
+        if (rose := excess > before.sum() * (1 + 1e-9)) or excess > 4 * before @ shares:
+            # Noise across a valley can hide, in the loss, a long way still to go along it.
+            ways = before[: bowl.rank] / np.maximum(curvatures[: bowl.rank], bowl.flattest)
+            if not rose and ways @ shares[: bowl.rank] > 0.02 * ways.sum():
+                return replace(verdict, kind="drifts", cure=cure)
             cure = tr("Use larger batches, or decay and more epochs.")
             return replace(verdict, kind="noise", cure=cure)
     parts = _parts(bowl, stepper.theta)
-    if parts[_overshot(stepper, rates[-1])].sum() > parts.sum() / 2:
+    steady = stepper.size == stepper.m or stepper.momentum  # or else its swings are only noise
+    if steady and parts[_overshot(stepper, rates[-1])].sum() > parts.sum() / 2:
         if not stepper.momentum and rates[-1] > 0.75 * bowl.limit:
             cure = tr("Try learning_rate={rate:g}.", rate=round_down(bowl.limit / 2))
         return replace(verdict, kind="swings", cure=cure)

@@ -217,6 +217,15 @@ def test_float32_columns_that_are_one_column():
     assert run.status == "converged" and "rank is only 2" in run.message
 
 
+def test_noise_across_a_valley_is_not_a_noise_ball_while_it_travels_along_it():
+    messages = [lrviz.gradient_descent(*SIX, 0.08, 1, n, start=(-1, 0)).message for n in (25, 400)]
+    assert "still on its way" in messages[0] and "noise ball" in messages[1]
+
+
+def test_a_first_step_that_overflows_is_not_called_small():
+    assert "too small" not in lrviz.gradient_descent(*SIX, 1e300).message
+
+
 def test_a_lucky_last_step_does_not_hide_an_unstable_run():
     run = lrviz.gradient_descent(*LINE, 0.6, 1, 10)
     assert run.losses[-1] < run.losses[0] and run.status == "diverged"
