@@ -78,9 +78,8 @@ class Workbench:
     def _repr_mimebundle_(self, **_: object) -> Any:
         still, metadata = self.descent.scene._repr_mimebundle_() if self.descent else ({}, {})
         view = self.widget._repr_mimebundle_() if self.widget.comm else {}
-        # This line takes the view's place in a saved notebook, even if there is no picture.
-        wake = tr("This is a still picture. To use it, choose Run → Run All Cells.")
-        return view | still | {"text/plain": repr(self)}, metadata | {"lrviz": {"wake": wake}}
+        # The mark makes a saved notebook drop the view, even if there is no picture.
+        return view | still | {"text/plain": repr(self)}, metadata | {"lrviz": {}}
 
     def _lay_out(self) -> None:
         def look(description: str, width: str = "auto") -> dict[str, Any]:
