@@ -57,7 +57,7 @@ def collinearity() -> Description:
             marks[valley].append(mk.line([[-2, 4], [5, -3]], GRADIENT, 3))
             caption = tr(
                 "Correlation 1: the features are copies, and every point of the line w₁ + w₂ = 2 "
-                "is a minimum. Descent from zero stops at the shortest of them, (1, 1)."
+                "is a minimum. Descent from zero stops at the nearest of them, (1, 1)."
             )
         else:
             marks[valley] += [mk.dots(fits, GRADIENT, 5, alpha=0.7), *mk.cross(valley, truth)]
