@@ -14,7 +14,6 @@ dependencies:
   - pandas>=2.2.3
   - pillow>=11
   - scikit-learn>=1.6
-  - scipy>=1.14
   - pip
   - pip:
       # lrviz itself, and with it the rest of what pyproject.toml lists

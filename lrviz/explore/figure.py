@@ -111,10 +111,8 @@ class Figure:
             return {"text/plain": repr(self)}
         still, metadata = self.scene._repr_mimebundle_()
         view = {"model_id": self.widget.model_id, "version_major": 2, "version_minor": 0}
-        # For a saved notebook to show under the still, in the lesson's language.
-        wake = tr("This is a still picture. To use it, choose Run → Run All Cells.")
         live = {"application/vnd.jupyter.widget-view+json": view}
-        return live | still, metadata | {"lrviz": {"wake": wake}}
+        return live | still, metadata | {"lrviz": {}}  # the sign that lrviz.lab looks for
 
     @property
     def _session(self) -> Session:

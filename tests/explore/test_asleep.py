@@ -27,7 +27,7 @@ def test_a_move_with_no_kernel_is_taken_back(stop):
         eventually(ball.notice.text_content, lambda words: "Run All Cells" in words)
         assert ball.sliders.first.is_disabled()
         assert ball.numbers.first.input_value() == "0.09"
-        assert "α = 0.09:" in ball.caption()
+        assert "α = 0.09. " in ball.caption()
         # Closing the tab would otherwise wait for the server.
         notebook.page.evaluate(f"void (({PANEL}).sessionContext.shutdown = () => null)")
 
@@ -37,8 +37,8 @@ def test_without_the_launcher_a_reloaded_page_finds_its_kernel_again():
     with start(program="jupyterlab") as lab, lab.open(cell) as notebook:
         notebook.run_all()
         view(notebook).click("one step")
-        view(notebook).says("α = 0.05:")
+        view(notebook).says("α = 0.05. ")
         notebook.reload()
-        view(notebook).says("α = 0.05:")
+        view(notebook).says("α = 0.05. ")
         view(notebook).sliders.first.press("ArrowRight")
-        view(notebook).says("α = 0.06:")
+        view(notebook).says("α = 0.06. ")

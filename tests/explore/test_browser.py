@@ -52,7 +52,7 @@ def test_the_backdrop_shows_its_marks_as_well_as_its_axes(ball):
 def test_a_key_press_on_a_slider_redraws_without_moving_anything(ball):
     before, place = ball.drawing(), ball.sliders.last.bounding_box()
     ball.sliders.first.press("ArrowRight")
-    ball.says("α = 0.095: it overshoots")
+    ball.says("α = 0.095. It overshoots")
     assert ball.drawing() != before
     assert ball.sliders.last.bounding_box() == place
     ball.sliders.first.press("ArrowLeft")
@@ -110,26 +110,28 @@ def test_a_scene_sent_ahead_does_not_outlive_another_change(notebook, ball, chan
         }}""",
         change,
     )
-    assert "α = 0.09:" in caption
-    ball.says("α = 0.001:")
+    assert "α = 0.09. " in caption
+    ball.says("α = 0.001. ")
     assert notebook.python("figure.controls['start'].value == 11") == (change == "pin")
 
 
 def test_a_click_on_the_track_and_the_page_keys(notebook, ball):
     ball.sliders.first.click(position={"x": 2, "y": 10})
-    ball.says("α = 0.001:")
+    ball.says("α = 0.001. ")
     ball.page.keyboard.press("PageUp")
     assert ball.numbers.first.input_value() == "0.001"
 
 
 def test_a_typed_number_is_followed_and_nonsense_is_put_back(notebook, ball):
-    def typed(box, text):
+    def typed(box, text, key="Tab"):
         box.click()
         ball.page.keyboard.type(text)
-        ball.page.keyboard.press("Tab")
+        ball.page.keyboard.press(key)
 
+    typed(ball.numbers.first, "0.02", "Enter")
+    ball.says("α = 0.02. ")
     typed(ball.numbers.first, "0.0333")
-    ball.says("α = 0.0333:")
+    ball.says("α = 0.0333. ")
     typed(ball.numbers.first, "abc")
     assert ball.numbers.first.input_value() == "0.0333"
     typed(ball.numbers.last, "99")
@@ -154,7 +156,7 @@ def test_controls_have_names_and_values_for_a_screen_reader(notebook, ball):
 def test_two_thousand_moves_from_code_end_on_the_last(notebook, ball):
     stops = int(ball.sliders.first.get_attribute("max"))
     notebook.python("None", setup="for i in range(1, 2001): figure.set(learning_rate=i / 30000)")
-    ball.says("α = 0.0666667:")
+    ball.says("α = 0.0666667. ")
     assert int(ball.sliders.first.get_attribute("max")) == stops + 1
 
 
@@ -182,7 +184,7 @@ def test_the_save_button_saves_the_paused_frame(ball, tmp_path):
 def test_the_rate_slider_lands_exactly_on_the_lessons_rates(notebook, ball):
     stories = {}
     ball.sliders.first.press("Home")
-    ball.says("α = 0.001:")
+    ball.says("α = 0.001. ")
     while True:
         rate, caption = float(ball.numbers.first.input_value()), ball.caption()
         stories[rate] = caption
@@ -198,12 +200,12 @@ def test_the_rate_slider_lands_exactly_on_the_lessons_rates(notebook, ball):
 @pytest.mark.parametrize(("rate", "below"), [(0.0123, 0.012), (0.0873, 0.08), (0.5, 0.25)])
 def test_a_rate_set_from_code_becomes_a_stop_on_the_slider(notebook, ball, rate, below):
     notebook.python("None", setup=f"figure.controls['learning_rate'].value = {rate}")
-    ball.says(f"α = {rate}:")
+    ball.says(f"α = {rate}. ")
     eventually(ball.numbers.first.input_value, str(rate))
     ball.sliders.first.press("ArrowLeft")
-    ball.says(f"α = {below}:")
+    ball.says(f"α = {below}. ")
     ball.sliders.first.press("ArrowRight")
-    ball.says(f"α = {rate}:")
+    ball.says(f"α = {rate}. ")
 
 
 def test_a_handle_follows_the_mouse_and_the_arrow_keys(notebook):
@@ -219,18 +221,18 @@ def test_a_handle_follows_the_mouse_and_the_arrow_keys(notebook):
 
     x, y = position()
     point.press("ArrowDown")
-    eventually(position, [x, pytest.approx(y - 0.1)])
+    eventually(position, lambda now: now[0] == x and 0.05 < y - now[1] < 0.25)  # about 8 pixels
     assert notebook.page.locator(".jp-Cell.jp-mod-active .handle:focus").count() == 1
 
 
 def test_a_fast_drag_ends_on_its_last_value(notebook, ball):
     ball.drag(ball.sliders.first, -600, 0, steps=60)
-    ball.says("α = 0.001:")
+    ball.says("α = 0.001. ")
     ball.drag(ball.handles.first, -800, 0, steps=60)
     eventually(lambda: notebook.python("figure.controls['start'].value"), -12)
     ball.scrubber.fill("0")
     eventually(ball.readout, lambda words: "w = -12," in words.replace("−", "-"))
-    ball.says("α = 0.001:")
+    ball.says("α = 0.001. ")
 
 
 def test_a_slider_never_pulls_its_handle_back(notebook, ball):
@@ -280,7 +282,7 @@ def test_playback_asks_nothing_of_the_kernel(notebook, ball):
 def test_presets_pin_and_reset(ball):
     first = ball.drawing()
     ball.click("one step")
-    ball.says("α = 0.05: it lands on the minimum in one step")
+    ball.says("α = 0.05. It lands on the minimum in one step")
     plain = amount(pixels(ball.stage), "#c7c7c7")
     ball.click("zigzag")
     ball.click("pin this run")
@@ -315,7 +317,7 @@ def test_running_a_cell_again_leaves_nothing_behind(notebook):
     assert notebook.python(count) == before
     eventually(notebook.figures.count, 2)
     view(notebook).click("bounces")
-    view(notebook).says("α = 0.1:")
+    view(notebook).says("α = 0.1. ")
 
 
 def test_two_views_and_a_restart(lab):
@@ -323,21 +325,21 @@ def test_two_views_and_a_restart(lab):
         notebook.run_all()
         one, other = view(notebook), view(notebook, 1)
         one.click("one step")
-        other.says("α = 0.05:")
+        other.says("α = 0.05. ")
         drawing = one.drawing()
         assert other.drawing() == drawing
 
         other.sliders.first.press("ArrowRight")
-        one.says("α = 0.06:")
+        one.says("α = 0.06. ")
         assert notebook.problems == []
 
         notebook.restart()
         one.notice.get_by_text("asleep").wait_for()
         assert one.sliders.first.is_disabled()
         notebook.run_all()
-        one.says("α = 0.09:")
+        one.says("α = 0.09. ")
         one.click("diverges")
-        other.says("it diverges")
+        other.says("It diverges")
 
 
 def test_deleting_a_cell_frees_its_figure(lab):

@@ -22,10 +22,13 @@ function addSlider(parent, { label, stops: round }, words, move, aim) {
   range.oninput = () => move(stops[range.value]);
   box.onchange = () => {
     const typed = Number(box.value.normalize("NFKC").replace("−", "-").trim() || NaN);
+    if (box.value === range.ariaValueText) return;
     box.value = range.ariaValueText;
     if (Number.isFinite(typed)) move(typed, true);
   };
   box.onfocus = () => box.select();
+  // JupyterLab cancels what Enter would do by itself.
+  box.onkeydown = (event) => void (event.key === "Enter" && box.onchange());
   const nearestFirst = (spot) => () => {
     const distance = (i) => Math.min(Math.abs(i - range.value), Math.abs(i - (spot ?? Infinity)));
     return [...stops.keys()].sort((a, b) => distance(a) - distance(b)).map((i) => stops[i]);
