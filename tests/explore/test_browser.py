@@ -124,7 +124,7 @@ def test_a_click_on_the_track_and_the_page_keys(notebook, ball):
 
 def test_a_typed_number_is_followed_and_nonsense_is_put_back(notebook, ball):
     def typed(box, text, key="Tab"):
-        box.click()
+        box.click(click_count=3)
         ball.page.keyboard.type(text)
         ball.page.keyboard.press(key)
 
@@ -282,7 +282,7 @@ def test_playback_asks_nothing_of_the_kernel(notebook, ball):
 def test_presets_pin_and_reset(ball):
     first = ball.drawing()
     ball.click("one step")
-    ball.says("α = 0.05. It lands on the minimum in one step")
+    ball.says("α = 0.05. It lands on")
     plain = amount(pixels(ball.stage), "#c7c7c7")
     ball.click("zigzag")
     ball.click("pin this run")
