@@ -9,7 +9,7 @@ import pytest
 import lrviz
 
 ROOT = Path(__file__).parent.parent
-PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+PAGES = [*sorted(ROOT.glob("*.md")), *sorted((ROOT / "docs").glob("*.md"))]
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
@@ -28,6 +28,6 @@ def test_examples_and_links(page, tmp_path, monkeypatch):
 
 
 def test_the_reference_names_everything_public():
-    text = (ROOT / "docs" / "api.md").read_text(encoding="utf-8")
+    text = "".join((ROOT / "docs" / name).read_text("utf-8") for name in ("api.md", "figures.md"))
     public = [*lrviz.__all__, *lrviz.explore.__all__, *lrviz.pictures.__all__]
     assert [name for name in public if not re.search(rf"[`.]{name}\b", text)] == []
