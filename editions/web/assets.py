@@ -4,6 +4,7 @@ import io
 import json
 import re
 import zipfile
+from base64 import b64decode, b64encode
 from collections.abc import Mapping
 from hashlib import sha256
 from pathlib import Path, PurePosixPath
@@ -11,11 +12,11 @@ from pathlib import Path, PurePosixPath
 from editions.web.supplies import HERE, PACKAGES, ROOT, node, supplies
 from lrviz.pictures.packing import script
 
-PYODIDE = ["pyodide.mjs", "pyodide.asm.mjs", "pyodide.asm.wasm", "python_stdlib.zip"]
-PYODIDE += ["pyodide-lock.json"]
-COUNTED = ["pyodide.asm.wasm", "python_stdlib.zip"]  # those whose progress the worker can see
+PYODIDE = ["pyodide.asm.wasm", "pyodide.asm.mjs", "pyodide.mjs", "pyodide-lock.json"]
 # What NumPy's wheel and the package hold that no page can use.
-UNUSED = re.compile(r"/(tests|__pycache__|include|f2py|_examples)/|\.(pyi|pxd|a|pot?)$")
+UNUSED = re.compile(
+    r"/(tests|__pycache__|include|f2py|_examples)/|^lrviz/(explore|lab|tables)/|\.(pyi|pxd|a|js)$"
+)
 
 
 class Assets(dict[str, bytes]):
@@ -37,10 +38,23 @@ def add_python(assets: Assets) -> dict[str, object]:
         for path in sorted([*(ROOT / "lrviz").rglob("*"), HERE / "runner.py"])
         if path.is_file()
     }
-    archives = [assets.add("numpy.zip", _zip(_numpy())), assets.add("lrviz.zip", _zip(own))]
-    size = sum(len(assets[name]) for name in [*archives, *(folder + name for name in COUNTED)])
-    worker = assets.add("worker.js", (HERE / "browser/worker.js").read_bytes())
-    return {"pyodide": folder, "archives": archives, "size": size, "worker": worker}
+    job = {
+        "script": (HERE / "bytecode.py").read_text(encoding="utf-8"),
+        "archives": [b64encode(_zip(files, {})).decode() for files in (_numpy(), own)],
+    }
+    bytecode = {name: b64decode(code) for name, code in node("compile", job).items()}
+    standard = _unzip(_package("pyodide") / "python_stdlib.zip")
+    stdlib, *archives = (
+        assets.add(f"{name}.zip", _zip(files, bytecode))
+        for name, files in {"stdlib": standard, "numpy": _numpy(), "lrviz": own}.items()
+    )
+    return {
+        "pyodide": folder,
+        "stdlib": stdlib,
+        "archives": archives,
+        "size": sum(len(assets[name]) for name in [folder + PYODIDE[0], stdlib, *archives]),
+        "worker": assets.add("worker.js", (HERE / "browser/worker.js").read_bytes()),
+    }
 
 
 def add_script(assets: Assets) -> str:
@@ -89,14 +103,19 @@ def _package(name: str) -> Path:
 
 
 def _numpy() -> dict[str, bytes]:
-    with zipfile.ZipFile(next(supplies().glob("numpy-*.whl"))) as wheel:
-        return {name: wheel.read(name) for name in wheel.namelist() if not name.endswith("/")}
+    return _unzip(next(supplies().glob("numpy-*.whl")))
 
 
-def _zip(files: Mapping[str, bytes]) -> bytes:
+def _unzip(path: Path) -> dict[str, bytes]:
+    with zipfile.ZipFile(path) as archive:
+        return {name: archive.read(name) for name in archive.namelist()}
+
+
+def _zip(files: Mapping[str, bytes], bytecode: Mapping[str, bytes]) -> bytes:
     """With no dates, so that an unchanged archive keeps its name."""
     with zipfile.ZipFile(buffer := io.BytesIO(), "w") as archive:
         for name, content in files.items():
             if not UNUSED.search(name):
-                archive.writestr(zipfile.ZipInfo(name), content, zipfile.ZIP_DEFLATED)
+                entry = zipfile.ZipInfo(f"{name}c" if name in bytecode else name)
+                archive.writestr(entry, bytecode.get(name, content), zipfile.ZIP_DEFLATED)
     return buffer.getvalue()

@@ -22,7 +22,7 @@ import lrviz
 from lrviz.figures.shared.session import Session
 
 Namespace = dict[str, Any]
-LONGEST = 20_000  # characters of an answer's output that are kept
+LONGEST = 10_000  # characters of an answer's output that are kept
 ANSWER = "<answer {}>"
 
 
@@ -49,13 +49,15 @@ class Step:
     values: dict[str, bytes | None] = field(default_factory=dict)  # None: it needs more than NumPy
 
 
-class Output(io.StringIO):
-    """Bounded, because an endless loop may print."""
+class Output(io.TextIOBase):
+    """Keeps the start and the end, because an endless loop may print and the verdict comes last."""
+
+    text = ""
 
     def write(self, text: str) -> int:
-        room = LONGEST - self.tell()
-        if room > 0:
-            super().write(text if len(text) < room else text[:room] + "\n…")
+        self.text += text
+        if len(self.text) > LONGEST:
+            self.text = f"{self.text[: LONGEST // 4]}\n…\n{self.text[-LONGEST // 4 :]}"
         return len(text)
 
 
@@ -117,33 +119,28 @@ class Lesson:
     def check(self, cell: str, answers: dict[str, str], exercise: str) -> bytes:
         """Run an exercise's cell. The verdict is None if it never got to its check."""
         namespace, output = self.namespace(cell, answers), Output()
-        reply: dict[str, Any] = {"verdict": None, "failure": None}
+        reply: dict[str, Any] = {"verdict": None, "failed": False}
 
-        def check(name: str, answer: Any) -> Any:
-            feedback = lrviz.exercises.judge(lrviz.exercises.EXERCISES[name], answer)
+        def check(name: str, answer: Any) -> None:
+            feedback = lrviz.exercises.check(name, answer)
             if name == exercise:
                 reply["verdict"] = feedback.verdict
-            said.append(feedback.text)  # apart from the output, so that a flood cannot hide it
 
-        said: list[str] = []
-        lrviz.check = lambda name, answer: (
-            check if name in lrviz.exercises.EXERCISES else lrviz.exercises.check
-        )(name, answer)
+        vars(lrviz)["check"] = check
         with redirect_stdout(output), redirect_stderr(output):
             try:
                 value = execute(answers[cell], namespace, ANSWER.format(exercise))
                 if value is not None:
                     print(repr(value))
             except BaseException as error:  # sys.exit too
-                reply["failure"] = type(error).__name__
-                said.append(_own_traceback(error))
-        text = "\n".join(filter(None, [output.getvalue().rstrip(), *said]))
-        return json.dumps(reply | {"text": text.rstrip()[: 2 * LONGEST]}).encode()
+                reply["failed"] = True
+                print(_own_traceback(error))
+        return json.dumps(reply | {"text": output.text.rstrip()}).encode()
 
     def namespace(self, cell: str, answers: dict[str, str]) -> Namespace:
         """The globals that Run All would have made by the time that it reached this cell."""
         namespace: Namespace = {"__name__": "__main__"}
-        lrviz.check = lambda name, answer: None
+        vars(lrviz)["check"] = lambda name, answer: None
         with redirect_stdout(Output()), redirect_stderr(Output()):
             for step in self.steps:
                 if step.cell == cell:

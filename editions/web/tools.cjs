@@ -7,12 +7,25 @@ const supplied = require("node:module").createRequire(resolve("package.json"));
 const jobs = {
   typeset(formulas) {
     const katex = supplied("katex");
-    return formulas.map(([tex, displayMode]) => katex.renderToString(tex, { displayMode, strict: false }));
+    const set = ([tex, displayMode]) => katex.renderToString(tex, { displayMode, strict: false });
+    return formulas.map(set);
+  },
+
+  async compile({ script, archives }) {
+    const pyodide = await supplied("pyodide").loadPyodide();
+    for (const archive of archives) {
+      pyodide.unpackArchive(new Uint8Array(Buffer.from(archive, "base64")), "zip");
+    }
+    return JSON.parse(pyodide.runPython(`${script}\ncompile_imports()`));
   },
 
   bundle(path) {
     const { outputFiles } = supplied("esbuild").buildSync({
-      entryPoints: [path], nodePaths: [resolve("node_modules")], bundle: true, minify: true, write: false,
+      entryPoints: [path],
+      nodePaths: [resolve("node_modules")],
+      bundle: true,
+      minify: true,
+      write: false,
     });
     return outputFiles[0].text;
   },

@@ -42,9 +42,9 @@ export function mountExercise(section, { lesson, language, words }, python, answ
     show();
     try {
       const reply = await python.call("check", section.id, { ...answers(), [section.id]: code }, name);
-      const { text, verdict, failure } = JSON.parse(new TextDecoder().decode(reply));
+      const { text, verdict, failed } = JSON.parse(new TextDecoder().decode(reply));
       const lacking = text.includes("ModuleNotFoundError");
-      note.textContent = lacking ? words.onlyNumpy : verdict || failure ? "" : words.unchecked;
+      note.textContent = lacking ? words.onlyNumpy : verdict || failed ? "" : words.unchecked;
       save({ ran: code, solved: verdict === "right", feedback: { language, text, verdict } });
       onRun();
     } catch ({ kind, message }) {

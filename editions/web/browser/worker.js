@@ -33,9 +33,9 @@ async function start({ root, python, recording, language }) {
   WebAssembly.instantiateStreaming = (...given) =>
     instantiate(...given).catch((error) => (fail(error), Promise.reject(error)));
   const download = async (name) => (await fetch(root + name)).arrayBuffer();
-  const indexURL = root + python.pyodide;
+  const indexURL = root + python.pyodide, stdLibURL = root + python.stdlib;
   const [pyodide, lesson, ...archives] = await Promise.all([
-    import(`${indexURL}pyodide.mjs`).then(({ loadPyodide }) => loadPyodide({ indexURL })),
+    import(`${indexURL}pyodide.mjs`).then(({ loadPyodide }) => loadPyodide({ indexURL, stdLibURL })),
     ...[recording, ...python.archives].map(download),
   ]);
   pyodide.setStdin({ error: true });
