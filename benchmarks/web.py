@@ -13,7 +13,8 @@ from report import machine, number, ratio, table
 from stopwatch import HERE, SETUP, SLIDER, Stopwatch, start
 
 # isort: split
-from website import megabytes, serve  # in tests/, which stopwatch puts on the path
+from lab import chromium  # in tests/, which stopwatch puts on the path
+from website import megabytes, serve
 
 ROOT = HERE.parent
 MOVES, STARTS = 5, 3
@@ -38,6 +39,10 @@ def starts(url):
     for lesson, count in ((FIRST, STARTS), (HOUSING, 1)):
         ours, theirs = [], []
         for _ in range(count):
+            began = time.perf_counter()
+            with chromium():
+                browser_alone = time.perf_counter() - began
+            began = time.perf_counter() + browser_alone
             with start() as lab:
                 with lab.open(ROOT / "notebooks" / f"{lesson}.ipynb") as notebook:
                     # Not waiting for the cells after the figure, as a student would not.
@@ -45,7 +50,7 @@ def starts(url):
                     notebook.page.evaluate(run_all)
                     notebook.figures.first.wait_for(state="attached", timeout=90_000)
                     first_answer(notebook.page)
-                    theirs.append(time.perf_counter() - lab.began)
+                    theirs.append(time.perf_counter() - began)
                 with lab.browser.new_context(viewport=WINDOW) as context:
                     began, page = time.perf_counter(), context.new_page()
                     page.goto(f"{url}/en/{lesson}.html")

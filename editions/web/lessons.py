@@ -25,6 +25,7 @@ class Renderer(IPythonRenderer):
         super().__init__(escape=False, exclude_anchor_links=True, **options)
         self.headings: list[tuple[int, Markup]] = []
         self.formulas: list[Markup] = []
+        self.items: list[Markup] = []
 
     def inline_math(self, body: str) -> str:
         return f'<span data-tex="inline">{escape(body)}</span>'
@@ -40,6 +41,10 @@ class Renderer(IPythonRenderer):
         self.headings.append((level, Markup(text)))
         return super().heading(text, level, **attrs)
 
+    def list_item(self, text: str) -> str:
+        self.items.append(Markup(text))
+        return super().list_item(text)
+
     def link(self, text: str, url: str, title: str | None = None) -> str:
         return super().link(text, re.sub(r"^([^/:]+)\.ipynb(?=#|$)", r"\1.html", url), title)
 
@@ -53,6 +58,7 @@ class Part:
     source: str | None = None  # None for prose
     exercise: str = ""  # the name that it passes to lrviz.check
     is_figure: bool = False
+    explains_running: bool = False  # the page has its own words for that
     outputs: list[dict[str, Any]] = field(default_factory=list)
 
 
@@ -62,6 +68,7 @@ class Lesson:
         self.parts: list[Part] = []
         self.sections: list[tuple[str, Markup]] = []  # the id of a cell, and the heading in it
         self.formulas: list[tuple[str, Markup, Markup]] = []  # an id, a heading and a formula
+        self.summary: list[Markup] = []  # the last section's points that have a formula in them
         heading = Markup()
         for cell in nbformat.read(path, 4).cells:  # type: ignore[no-untyped-call]
             tags = cell.metadata.get("tags", [])
@@ -69,18 +76,19 @@ class Lesson:
             if cell.cell_type == "code":
                 html = Markup(renderer.block_code(cell.source, "python"))
                 self.parts.append(self._code(cell, html, "exercise" in tags))
-            elif cell.cell_type == "markdown" and "jupyter-only" not in tags:
-                html = Markup(MarkdownWithMath(renderer).render(cell.source))
-                self.parts.append(Part(cell.id, html))
+            elif cell.cell_type == "markdown":
+                source = cell.source.partition("\n\n")[2] if "how-to-run" in tags else cell.source
+                html = Markup(MarkdownWithMath(renderer).render(source))
+                self.parts.append(Part(cell.id, html, explains_running="how-to-run" in tags))
                 for level, heading in renderer.headings:
                     if level == 1:
                         self.title = heading
                     elif level == 2:
                         self.sections.append((cell.id, heading))
+                        self.summary = []
+                self.summary += filter(FORMULA.search, renderer.items)
                 if "formula" in tags:
-                    if not renderer.formulas:
-                        raise BuildError(f"{path}, cell {cell.id}, is a `formula` with no $$…$$.")
-                    self.formulas.append((cell.id, heading, renderer.formulas[-1]))
+                    self.formulas += [(cell.id, heading, one) for one in renderer.formulas]
 
     @property
     def exercises(self) -> list[str]:

@@ -89,7 +89,7 @@ class Packer(pickle.Pickler):
             return table, (value.to_numpy(), {"columns": list(value.columns)})
         if isinstance(value, pd.Series):
             return table, (value.to_numpy(), {"name": value.name})
-        home = (value if isinstance(value, type | FunctionType) else type(value)).__module__
+        home = getattr(value, "__module__", None) or type(value).__module__
         if isinstance(value, Call) or home.partition(".")[0] not in IN_THE_BROWSER:
             raise pickle.PicklingError
         return NotImplemented

@@ -151,7 +151,7 @@ class Lesson:
                 for name, packed in () if step.cell in answers else step.values.items():
                     namespace.pop(name, None)
                     if packed:
-                        with suppress(NameError):
+                        with suppress(NameError):  # it holds a function that an answer dropped
                             namespace[name] = load(packed, lambda: namespace)
         lrviz.language(self.language)
         return namespace

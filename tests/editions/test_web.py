@@ -13,6 +13,7 @@ from itertools import pairwise
 from urllib.parse import urldefrag, urljoin
 
 import nbformat
+import numpy as np
 import pypdf
 import pytest
 from bs4 import BeautifulSoup
@@ -160,14 +161,19 @@ def test_a_student_drags_errs_is_told_and_finds_the_answer_again(visit, in_cpyth
         with page.expect_download() as download:
             figure.click("save picture")
         assert download.value.path().read_bytes().startswith(b"\x89PNG")
+        # The lesson's generator, from where its cells left it.
+        rng = np.random.default_rng(0)
+        rng.integers(200, size=(1000, 200))
+        said = answer(page.locator(".exercise").first, "X.shape, rng.random()")
+        assert said == repr(((200, 2), rng.random()))
 
         page.goto(urljoin(page.url, "02_mse_loss.html"))
         exercise, code = page.locator(".exercise").first, "def mse(y, y_pred):\n    return {}\n"
         code += "print('<img src=x onerror=alert(1)>')\nlrviz.check('mse', mse)"
         said = answer(exercise, code.format("np.sum((y - y_pred) ** 2)"))
-        assert lrviz.check("mse", lambda y, y_pred: sum((y - y_pred) ** 2)).text in said
+        assert lrviz.check("mse", lambda y, y_pred: np.sum((y - y_pred) ** 2)).text in said
         assert not exercise.locator(".solved").is_visible()
-        answer(exercise, right := code.format("np.mean((y - y_pred) ** 2)"))
+        answer(exercise, right := code.format("np.mean((y - y_pred.ravel()) ** 2)"))
         write(page.locator(".exercise").last, "# half an idea")
 
         tomorrow, address = page.context.new_page(), page.url

@@ -65,7 +65,7 @@ def test_all_the_pages_words_are_translated(lang):
 
 def test_prose_links_to_pages_and_outputs_stay_text(tmp_path):
     v4, path = nbformat.v4, tmp_path / "12_new.ipynb"
-    prose = v4.new_markdown_cell("# New\n\n## Rule\n\n$$a$$\n\n$$b < c$$\n\n[On](13_on.ipynb)")
+    prose = v4.new_markdown_cell("# New\n\n## Rule\n\n$$b < c$$\n\n- $d$\n- e\n\n[On](13_on.ipynb)")
     prose.metadata.tags = ["formula"]
     nbformat.write(v4.new_notebook(cells=[prose, v4.new_code_cell("'<b>'")]), path)
     lesson = Lesson(path)
@@ -74,6 +74,7 @@ def test_prose_links_to_pages_and_outputs_stay_text(tmp_path):
     assert "<b>" not in lesson.parts[1].html
     [(_, heading, formula)] = lesson.formulas
     assert heading == "Rule" and "b &lt; c" in formula
+    assert [point.striptags() for point in lesson.summary] == ["d"]
 
 
 NEW_LESSON = {

@@ -1,6 +1,10 @@
 // Python, on a thread of its own: the page never waits for it, and can end it.
 
-const fail = (error) => postMessage({ failure: String(error?.message ?? error) });
+// The page ends this worker when it hears, so whatever was waiting is left to wait.
+function fail(error) {
+  postMessage({ failure: String(error?.message ?? error) });
+  return new Promise(() => {});
+}
 
 // Pyodide reports no progress, and waits for ever if a file is missing or has the wrong type.
 function watchDownloads(size) {
@@ -20,8 +24,7 @@ function watchDownloads(size) {
       const type = String(url).endsWith(".wasm") ? "application/wasm" : "application/octet-stream";
       return new Response(count.readable, { headers: { "Content-Type": type } });
     } catch (error) {
-      fail(error);
-      throw error;
+      return fail(error);
     }
   };
 }
@@ -30,8 +33,7 @@ async function start({ root, python, recording, language }) {
   watchDownloads(python.size);
   // Nor does it report a browser that refuses its WebAssembly.
   const instantiate = WebAssembly.instantiateStreaming;
-  WebAssembly.instantiateStreaming = (...given) =>
-    instantiate(...given).catch((error) => (fail(error), Promise.reject(error)));
+  WebAssembly.instantiateStreaming = (...given) => instantiate(...given).catch(fail);
   const download = async (name) => (await fetch(root + name)).arrayBuffer();
   const indexURL = root + python.pyodide, stdLibURL = root + python.stdlib;
   const [pyodide, lesson, ...archives] = await Promise.all([
