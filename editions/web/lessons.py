@@ -15,7 +15,9 @@ from nbconvert.filters.markdown_mistune import IPythonRenderer, MarkdownWithMath
 from editions.web.recorder import Cell
 from editions.web.supplies import BuildError, node
 
-FORMULA = re.compile(r'<span data-tex="(inline|display)">(.*?)</span>', re.DOTALL)
+FORMULA = re.compile(
+    r'<span data-tex="(inline|display)">(.*?)</span>([.,:;?!)。，、：；？！）]*)', re.DOTALL
+)
 
 
 class Renderer(IPythonRenderer):
@@ -31,7 +33,10 @@ class Renderer(IPythonRenderer):
         return f'<span data-tex="inline">{escape(body)}</span>'
 
     def block_math(self, body: str) -> str:
-        self.formulas.append(Markup(f'<span data-tex="display">{escape(body)}</span>'))
+        # Formulas that stand side by side are set apart, so that a phone can stack them.
+        pieces = [body] if r"\begin" in body else body.split(r"\qquad\qquad")
+        spans = "".join(f'<span data-tex="display">{escape(piece)}</span>' for piece in pieces)
+        self.formulas.append(Markup(f'<span class="display">{spans}</span>'))
         return self.formulas[-1]
 
     def latex_environment(self, name: str, body: str) -> str:
@@ -126,7 +131,12 @@ class Lesson:
 
 def typeset(pages: dict[str, str]) -> dict[str, str]:
     """The pages with their formulas set, so that reading them takes no script."""
-    formulas = sorted({found for page in pages.values() for found in FORMULA.findall(page)})
+    formulas = sorted({found[:2] for page in pages.values() for found in FORMULA.findall(page)})
     done = node("typeset", [(unescape(tex), kind == "display") for kind, tex in formulas])
     html = dict(zip(formulas, done, strict=True))
-    return {name: FORMULA.sub(lambda m: html[m.groups()], page) for name, page in pages.items()}
+
+    def put(found: re.Match[str]) -> str:
+        formula, punctuation = html[found[1], found[2]], found[3]
+        return f'<span class="joined">{formula}{punctuation}</span>' if punctuation else formula
+
+    return {name: FORMULA.sub(put, page) for name, page in pages.items()}

@@ -10,6 +10,7 @@ import json
 import linecache
 import lzma
 import pickle
+import re
 import traceback
 from collections.abc import Callable
 from contextlib import redirect_stderr, redirect_stdout, suppress
@@ -122,7 +123,9 @@ class Lesson:
         reply: dict[str, Any] = {"verdict": None, "failed": False}
 
         def check(name: str, answer: Any) -> None:
-            feedback = lrviz.exercises.check(name, answer)
+            with redirect_stdout(Output()):
+                feedback = lrviz.exercises.check(name, answer)
+            print(_unwrapped(feedback.text))
             if name == exercise:
                 reply["verdict"] = feedback.verdict
 
@@ -155,6 +158,11 @@ class Lesson:
                             namespace[name] = load(packed, lambda: namespace)
         lrviz.language(self.language)
         return namespace
+
+
+def _unwrapped(feedback: str) -> str:
+    """Its sentences on one line, for the page to wrap. Chinese has no space where a line broke."""
+    return re.sub(r"\n(?! )", "", re.sub(r"(?<=[!-~])\n(?! )|\n(?=[!-~])", " ", feedback))
 
 
 def _own_traceback(error: BaseException) -> str:

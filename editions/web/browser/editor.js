@@ -28,6 +28,7 @@ export function makeEditor(parent, doc, label, onEdit, onCheck) {
       language.indentOnInput(),
       language.bracketMatching(),
       lineNumbers(),
+      EditorView.lineWrapping,
       history(),
       keymap.of([...checks, indentWithTab, ...defaultKeymap, ...historyKeymap]),
       EditorView.contentAttributes.of({ "aria-label": label }),

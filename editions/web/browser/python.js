@@ -20,8 +20,9 @@ export class Python extends EventTarget {
     this.#setup = setup;
   }
 
+  // Whether anything is waiting for it to load.
   get loading() {
-    return Boolean(this.#worker) && !this.ready;
+    return !this.ready && this.#calls.length > 0;
   }
 
   start() {
