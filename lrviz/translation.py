@@ -4,9 +4,11 @@ Each text is a whole sentence with named placeholders, so that a translator can 
 """
 
 import gettext
+from collections.abc import Iterable
 from pathlib import Path
 
 LANGUAGES = ("en", "zh")
+LOCALES = Path(__file__).with_name("locales")
 _code, _catalogue = "en", gettext.NullTranslations()
 
 
@@ -19,8 +21,7 @@ def language(code: str | None = None) -> str | None:
         words = tr("There is no language {code!r}; there are {all}.", code=code, all=LANGUAGES)
         raise ValueError(words)
     # English has no catalogue: it is what the source says.
-    folder = Path(__file__).with_name("locales")
-    _code, _catalogue = code, gettext.translation("lrviz", folder, [code], fallback=True)
+    _code, _catalogue = code, gettext.translation("lrviz", LOCALES, [code], fallback=True)
     return None
 
 
@@ -38,3 +39,9 @@ def tr_count(one: str, many: str, count: int, /, **values: object) -> str:
 def translatable(message: str) -> str:
     """Mark a text for the catalogue and leave it in English, for `tr` to get when it is shown."""
     return message
+
+
+def sentences(some: Iterable[str]) -> str:
+    """Whole sentences as one text. Chinese punctuation brings its own space."""
+    spaced = (one if one[-1] in "。？！" else one + " " for one in some if one)
+    return "".join(spaced).removesuffix(" ")
