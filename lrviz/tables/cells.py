@@ -17,7 +17,7 @@ _MONEY = "$¢£¥₠-₿"
 _MONTH = r"(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\.?"
 DATE = re.compile(
     r"(\d{4}[-/.]\d\d?[-/.]\d\d?|\d{4}[-/](0\d|1[0-2])|\d{4}年\d\d?月(\d\d?日)?"
-    r"|(?P<either_order>\d\d?[-/.]\d\d?[-/.])(\d\d){1,2}"
+    r"|(?P<any_order>\d\d?[-/.]\d\d?[-/.](\d\d){1,2})"
     rf"|\d\d?[- ]{_MONTH}[- ](\d\d){{1,2}}|{_MONTH}([- ]\d\d?,?)?[- ]\d{{4}})([ T]\d\d?:\d\d.*)?",
     re.IGNORECASE,
 )
@@ -86,27 +86,13 @@ def decimal_mark(cells: Iterable[tuple[int, str]], sep: str) -> str:
             continue
         if with_point is None or with_comma is None:
             examples.setdefault("," if with_point is None else ".", (line, cell))
-        elif "," in cell or sep not in ", ":
-            # 1.234 between commas or spaces is left out: programs that write those mean a point.
+        elif not re.search("[$£¥￥元万]", cell) if "," in cell else sep not in ", ":
+            # Those currencies go with a decimal point, and so do commas or spaces as separators.
             examples.setdefault("either", (line, cell))
-    if "." in examples and "," in examples:
-        (line, cell), (other_line, other) = examples["."], examples[","]
-        doubt = tr(
-            "{cell!r} (line {line}) and {other!r} (line {other_line}) use different marks.",
-            cell=cell,
-            line=line,
-            other=other,
-            other_line=other_line,
-        )
-    elif list(examples) == ["either"]:
-        line, cell = examples["either"]
-        doubt = tr(
-            "In {cell!r} (line {line}), the mark may separate thousands or decimals.",
-            cell=cell,
-            line=line,
-        )
-    else:
+    doubts = [examples[mark] for mark in ".," if mark in examples]
+    if len(doubts) == 1 or not examples:
         return "," if "," in examples else "."
-    raise ValueError(
-        " ".join([doubt, tr("Set decimal='.' or decimal=',' to name the decimal mark.")])
-    )
+    doubts = doubts or [examples["either"]]
+    places = ", ".join(tr("{cell!r} (line {line})", cell=cell, line=line) for line, cell in doubts)
+    fault = tr("The decimal mark is not clear: different marks fit {cells}.", cells=places)
+    raise ValueError(" ".join([fault, tr("Set decimal='.' or decimal=','.")]))

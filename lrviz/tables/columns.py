@@ -1,6 +1,7 @@
 """Say what each column of a table is good for in a regression."""
 
 import re
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Literal, NamedTuple
@@ -12,20 +13,16 @@ from lrviz.tables import convert
 from lrviz.translation import tr
 
 MAX_CATEGORIES, MAX_FEATURES = 50, 200
-ID_NAME = re.compile(r"(?i:(.*[ _.-])?id)|.*[a-z](Id|ID)|.*编号")
+ID_NAME = re.compile(r"(?i:(.*[ _.-])?id)|.*[a-z](Id|ID)|.*[编学工]号")
 ROW_NUMBER_NAME = re.compile(
     r"unnamed:? \d+|no\.?|nr\.?|#|index|row( ?(number|names?))?|序号|", re.IGNORECASE
 )
 _WORD = "(?i)(?<![a-z])({})s?(?![a-z])|{}"
-TARGET_NAME = re.compile(
-    _WORD.format("y|target|(sale)?price|sale|rent|cost|score|salary", "价|租金|[月房]租|成绩")
-)
-SIDE_NAME = re.compile(
-    _WORD.format(
-        "unc|uncertainty|err|error|sd|se|std|stdd?ev|sigma|code|zip|zipcode|flag|fold|lat|latitude|lon|longitude",
-        "^(year|month|day)$|±|误差|代码|年份",
-    )
-)
+_OUTCOMES = "y|target|(sale)?price|sale|rent|cost|score|salary|profit|revenue|yield|mpg"
+_ASIDES = "unc(ertainty)?|err(or)?|s[de]|std(d?ev)?|sigma|(zip)?code|zip|flag|fold"
+_ASIDES += "|lat(itude)?|lon(gitude)?"
+TARGET_NAME = re.compile(_WORD.format(_OUTCOMES, "价|租金|[月房]租|成绩|[产销]量"))
+SIDE_NAME = re.compile(_WORD.format(_ASIDES, "^(year|month|day)$|±|误差|代码|年份"))
 
 
 @dataclass(frozen=True)
@@ -47,9 +44,8 @@ class Column(NamedTuple):
     notes: Sequence[str] = ()  # what was converted
 
     def gaps(self) -> np.ndarray:
-        return np.asarray(
-            self.values.isna() if self.kind == "category" else ~np.isfinite(self.values)
-        )
+        known = self.values.notna() if self.kind == "category" else np.isfinite(self.values)
+        return ~np.asarray(known)
 
 
 def survey(table: pd.DataFrame, target: str | None = None) -> Survey:
@@ -58,14 +54,12 @@ def survey(table: pd.DataFrame, target: str | None = None) -> Survey:
     numeric = [name for name, column in columns.items() if column.kind == "number"]
     if not numeric:
         drawbacks = [column.drawback for column in columns.values() if column.drawback]
-        raise ValueError(
-            " ".join([tr("The table has no numeric column to predict."), *drawbacks[:5]])
-        )
+        fault = tr("The table has no numeric column to predict.")
+        raise ValueError(" ".join([fault, *drawbacks[:5]]))
     usable = [name for name, column in columns.items() if column.kind != "unusable"]
     guess = [] if target is not None else [tr("The target is a guess. Choose your own.")]
     target = _guess_target(columns, numeric) if target is None else str(target)
-    if target not in numeric:
-        raise ValueError(tr("The target must be numeric, and {name!r} is not.", name=target))
+    check_target(columns, target)
     features, reasons = choose(columns, target)
     notes = [*table.attrs.get("notes", []), *(note for c in columns.values() for note in c.notes)]
     notes += [
@@ -80,24 +74,27 @@ def survey(table: pd.DataFrame, target: str | None = None) -> Survey:
 def by_name(table: pd.DataFrame) -> dict[str, pd.Series]:
     """Return the columns under text names, if the table is large enough to fit anything to."""
     if not isinstance(table, pd.DataFrame):
-        raise TypeError(
-            tr("table must be a pandas DataFrame, not {kind}.", kind=type(table).__name__)
-        )
-    names = pd.Index([str(name) for name in table.columns])
-    if names.has_duplicates:
-        raise ValueError(
-            tr("Several columns are named {name!r}. Rename one.", name=names[names.duplicated()][0])
-        )
+        raise TypeError(tr("table must be a pandas DataFrame."))
+    names = [str(name) for name in table.columns]
+    check_unique(names)
     if len(names) < 2:
-        raise ValueError(
-            tr("A regression needs at least 2 columns. If the file has more, set sep=.")
-        )
+        raise ValueError(tr("A fit needs at least 2 columns. If the file has more, set sep=."))
     if len(table) < 2:
-        raise ValueError(
-            tr("A regression needs at least 2 rows, and the table has {count}.", count=len(table))
-        )
+        raise ValueError(tr("A fit needs at least 2 rows."))
     plain = pd.DataFrame(table)  # without attrs, which pandas would copy for every column
     return {name: plain.iloc[:, i] for i, name in enumerate(names)}
+
+
+def check_unique(names: list[str]) -> None:
+    if repeated := [name for name, count in Counter(names).items() if count > 1]:
+        raise ValueError(tr("Several columns are named {name!r}. Rename one.", name=repeated[0]))
+
+
+def check_target(columns: dict[str, Column], name: str) -> None:
+    if name not in columns or columns[name].kind != "number":
+        fault = tr("The target must be numeric, and {name!r} is not.", name=name)
+        why = columns[name].drawback if name in columns else ""
+        raise ValueError(" ".join([fault, why]).strip())
 
 
 def _guess_target(columns: dict[str, Column], names: list[str]) -> str:
@@ -133,9 +130,7 @@ def choose(columns: dict[str, Column], target: str) -> tuple[list[str], dict[str
         if width and (~(lost | gaps[name])).sum() < fewest:
             reasons[name] = _missing(name, int(gaps[name].sum()), len(lost))
         elif width + more > MAX_FEATURES:
-            reasons[name] = tr(
-                "{name!r} would pass the limit of {most} features.", name=name, most=MAX_FEATURES
-            )
+            reasons[name] = tr("{name!r} would pass the limit on features.", name=name)
         else:
             lost, width = lost | gaps[name], width + more
     return [name for name in gaps if name not in reasons], reasons
@@ -145,7 +140,10 @@ def examine(name: str, values: pd.Series) -> Column:
     """Classify one column. Numbers and dates come back as floats, categories as a Categorical."""
     held = pd.api.types.infer_dtype(values.dropna() if values.dtype == object else values)
     if held in ("integer", "floating", "mixed-integer-float", "decimal") or values.isna().all():
-        return _numbers(name, values)
+        column = _numbers(name, values)
+        if column.drawback or (days := convert.packed_dates(column.values)) is None:
+            return column
+        values = days
     if held == "categorical":
         return _categories(name, values.cat.remove_unused_categories())
     if held == "complex" or held.startswith("time"):
@@ -178,9 +176,8 @@ def _numbers(name: str, values: pd.Series) -> Column:
     is_label = ID_NAME.fullmatch(name) or (ROW_NUMBER_NAME.fullmatch(name) and known.is_unique)
     if is_label and (known % 1 == 0).all():
         return Column("number", numbers, tr("{name!r} is a row number or an ID.", name=name))
-    return Column(
-        "number", numbers, _weakness(name, known.min() == known.max(), len(known), len(values))
-    )
+    constant = known.min() == known.max()
+    return Column("number", numbers, _weakness(name, constant, len(known), len(values)))
 
 
 def _categories(name: str, values: pd.Series) -> Column:

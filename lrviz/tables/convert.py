@@ -4,12 +4,13 @@ import re
 import unicodedata
 from collections import Counter
 from collections.abc import Iterable
+from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from lrviz.tables.cells import DATE, MISSING, mostly, quantity, unit_of
-from lrviz.translation import tr, tr_count
+from lrviz.translation import tr
 
 FEW_CATEGORIES = 10
 
@@ -38,6 +39,14 @@ def spells_dates(column: pd.Series) -> bool:
     return mostly(map(DATE.fullmatch, cells)) and 10 * len(others) <= len(cells)
 
 
+def packed_dates(numbers: pd.Series) -> pd.Series | None:
+    """The dates, if every number is one, written like 20240301."""
+    if numbers.count() < 3 or not 1900e4 < numbers.min() < numbers.max() < 2100e4:
+        return None
+    dates = pd.to_datetime(numbers.map("{:.10g}".format), format="%Y%m%d", errors="coerce")
+    return dates if dates.count() == numbers.count() else None
+
+
 def trimmed(column: pd.Series) -> pd.Series:
     """Text with no space around it, and with NaN where a value is missing."""
     # Here and below each distinct cell is handled once, which keeps a long column fast.
@@ -62,40 +71,40 @@ def to_numbers(name: str, texts: pd.Series, decimal: str) -> tuple[pd.Series, li
     # A word stands for a missing value. A cell with a digit is a value, and only a rare one may go.
     unread = [text for text in strays if re.search(r"\d", text)]
     if len(set(units.index) - {""}) > 1 or len(unread) > max(rare, len(units) == 1):
-        mixed = tr(
-            "{name!r} mixes units or spellings, as in {cells}.",
-            name=name,
-            cells=_quoted([*list(values)[:1], *unread]),
-        )
-        raise UnreadableError(" ".join([mixed, tr("Write all its numbers in one way.")]))
+        cells = _quoted([*list(values)[:1], *unread])
+        fault = tr("{name!r} mixes units or spellings, as in {cells}.", name=name, cells=cells)
+        raise UnreadableError(" ".join([fault, tr("Write all its numbers in one way.")]))
     notes = [tr("The numbers in {name!r} are in {unit}.", name=name, unit=unit)] * bool(unit)
     return numbers, notes + _as_missing(name, strays)
 
 
 def to_dates(name: str, texts: pd.Series, dayfirst: bool | None) -> tuple[pd.Series, list[str]]:
-    """Dates, and notes. One order of day and month holds for the whole column."""
+    """Dates, and notes. One order of day, month and year holds for the whole column."""
     found = {text: date for text in texts.dropna().unique() if (date := DATE.fullmatch(text))}
-    either = [text for text, date in found.items() if date["either_order"]]
-    pairs = np.array([re.findall(r"\d+", text)[:2] for text in either], int).reshape(-1, 2)
-    orders = [first for first in (True, False) if (pairs[:, int(first)] <= 12).all()]
-    if not orders or (dayfirst is not None and dayfirst not in orders):
+    open_to_doubt = [text for text, date in found.items() if date["any_order"]]
+    parts = np.array([re.findall(r"\d+", text)[:3] for text in open_to_doubt], str).reshape(-1, 3)
+    readings = {}
+    for order in ["mdy", "dmy", "ymd"]:
+        day, month, year = (parts[:, order.index(part)] for part in "dmy")
+        read = np.array([day, month, year]).T.astype(int)
+        if (read[:, :2] <= [31, 12]).all() and all(len(digits) > 1 for digits in year):
+            readings[order] = read
+    orders = [order for order in readings if dayfirst in (None, order == "dmy")]
+    if not orders:
         raise UnreadableError(
             tr("The dates in {name!r} do not fit one order of day and month.", name=name)
         )
-    if dayfirst is None and len(orders) == 2 and (differ := pairs[:, 0] != pairs[:, 1]).any():
-        raise UnreadableError(
-            tr(
-                "In {name!r}, {date!r} may begin with the day or with the month. "
-                "Read the table with dayfirst=True or dayfirst=False.",
-                name=name,
-                date=either[differ.argmax()],
-            )
-        )
-    dayfirst = bool(either) and (orders[0] if dayfirst is None else dayfirst)
+    differ = (readings[orders[0]] != [readings[order] for order in orders]).any(axis=(0, 2))
+    if dayfirst is None and differ.any():
+        example = open_to_doubt[differ.argmax()]
+        fault = tr("In {name!r}, {date!r} fits several dates.", name=name, date=example)
+        cure = tr("Set dayfirst=True if the day comes before the month, or else dayfirst=False.")
+        raise UnreadableError(" ".join([fault, cure]))
     plain = texts.where(texts.isin(found)).replace({"[年月]": "-", "-$|日": ""}, regex=True)
     dates = pd.to_datetime(plain, errors="coerce", format="ISO8601", utc=True)
     if len(rest := plain[dates.isna()].dropna()):
-        later = pd.to_datetime(rest, errors="coerce", format="mixed", dayfirst=dayfirst, utc=True)
+        first: dict[str, Any] = {"dayfirst": orders[0] == "dmy", "yearfirst": orders[0] == "ymd"}
+        later = pd.to_datetime(rest, errors="coerce", format="mixed", utc=True, **first)
         dates = dates.where(dates.notna(), later)
     return dates.dt.tz_localize(None), _as_missing(name, texts[dates.isna()].dropna())
 
@@ -108,20 +117,15 @@ def to_categories(name: str, texts: pd.Series) -> tuple[pd.Series, list[str]]:
         word = " ".join(unicodedata.normalize("NFKC", text).casefold().split())
         spelling[text] = usual.setdefault(word, text)
     merged = ", ".join([f"{a!r} → {b!r}" for a, b in spelling.items() if a != b][:5])
-    note = tr(
-        "In {name!r}, spellings of one word count as one category: {merged}.",
-        name=name,
-        merged=merged,
-    )
+    note = tr("In {name!r}, these count as one category: {merged}.", name=name, merged=merged)
     return texts.map(spelling).astype("category"), [note] * bool(merged)
 
 
 def _as_missing(name: str, strays: pd.Series) -> list[str]:
-    note = tr_count(
-        "In {name!r}, {count} cell could not be read and counts as missing: {cells}.",
-        "In {name!r}, {count:,} cells could not be read and count as missing: {cells}.",
-        len(strays),
+    note = tr(
+        "In {name!r}, cells that cannot be read count as missing ({count:,} in all): {cells}.",
         name=name,
+        count=len(strays),
         cells=_quoted(strays),
     )
     return [note] * bool(len(strays))

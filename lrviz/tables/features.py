@@ -6,7 +6,8 @@ import numpy as np
 import pandas as pd
 
 from lrviz.solvers.model import log
-from lrviz.tables.columns import MAX_FEATURES, Column, by_name, choose, examine
+from lrviz.tables import columns
+from lrviz.tables.columns import MAX_FEATURES, Column
 from lrviz.translation import tr
 
 MAX_CELLS = 50_000_000
@@ -22,7 +23,7 @@ def prepare(
     What was left out or converted is also logged as a warning, unless `quiet` is true.
     """
     target = str(target)
-    y, chosen, reasons = _select(by_name(table), target, features)
+    y, chosen, reasons = _select(columns.by_name(table), target, features)
     used = {**chosen, target: y}
     gaps = {name: column.gaps() for name, column in used.items()}
     keep = ~np.logical_or.reduce(list(gaps.values()))
@@ -48,16 +49,9 @@ def prepare(
     }
     width = len(chosen) + sum(len(c.cat.categories) - 2 for c in categories.values())
     if width > MAX_FEATURES or rows * width > MAX_CELLS:
-        raise ValueError(
-            tr(
-                "These features make {width:,} columns of {rows:,} rows. The limits are {most} "
-                "columns and {cells:,} cells. Use fewer features or rows.",
-                width=width,
-                rows=rows,
-                most=MAX_FEATURES,
-                cells=MAX_CELLS,
-            )
-        )
+        fault = tr("These features make {n:,} columns of {m:,} rows.", n=width, m=rows)
+        cap = tr("The limits are {n} columns and {cells:,} cells.", n=MAX_FEATURES, cells=MAX_CELLS)
+        raise ValueError(" ".join([fault, cap]))
     parts = []
     for name, column in chosen.items():
         if name not in categories:
@@ -71,12 +65,9 @@ def prepare(
         constant = tr("{name!r} is {level!r} in every row used.", name=name, level=baseline)
         notes.append(compared if levels else constant)
     if not parts:
-        raise ValueError(" ".join([tr("There are no features. Choose at least one."), *notes]))
-    names = pd.Index([name for name, _ in parts])
-    if names.has_duplicates:
-        raise ValueError(
-            tr("Several columns are named {name!r}. Rename one.", name=names[names.duplicated()][0])
-        )
+        fault = tr("There are no features. Choose at least one.")
+        raise ValueError(" ".join([fault, *reasons[:5], *notes]))
+    columns.check_unique([name for name, _ in parts])
 
     if changes and not quiet:
         log.warning("\n".join(changes))
@@ -95,26 +86,15 @@ def _select(
     for name in [target, *names]:
         if name not in table:
             known = ", ".join(map(repr, list(table)[:30])) + ", …" * (len(table) > 30)
-            raise ValueError(
-                tr("There is no column {name!r}. The columns are {known}.", name=name, known=known)
-            )
+            fault = tr("There is no column {name!r}.", name=name)
+            raise ValueError(" ".join([fault, tr("The columns are {known}.", known=known)]))
     if features is not None and target in names:
         raise ValueError(tr("{name!r} is the target, so it cannot also be a feature.", name=target))
-    columns = {name: examine(name, table[name]) for name in dict.fromkeys([*names, target])}
-    y = columns[target]
-    if y.kind != "number":
-        fault = tr("The target must be numeric, and {name!r} is not.", name=target)
-        raise ValueError(" ".join([fault, y.drawback]).strip())
-    names, reasons = choose(columns, target) if features is None else (names, {})
-    if not names:
-        raise ValueError(
-            " ".join(
-                [tr("There are no features. Choose at least one."), *list(reasons.values())[:5]]
-            )
-        )
+    found = {name: columns.examine(name, table[name]) for name in dict.fromkeys([*names, target])}
+    columns.check_target(found, target)
+    names, reasons = columns.choose(found, target) if features is None else (names, {})
     for name in names:
-        if columns[name].kind == "unusable":
-            raise ValueError(
-                " ".join([tr("{name!r} cannot be a feature.", name=name), columns[name].drawback])
-            )
-    return y, {name: columns[name] for name in names}, list(reasons.values())
+        if found[name].kind == "unusable":
+            fault = tr("{name!r} cannot be a feature.", name=name)
+            raise ValueError(" ".join([fault, found[name].drawback]))
+    return found[target], {name: found[name] for name in names}, list(reasons.values())

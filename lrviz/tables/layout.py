@@ -10,10 +10,11 @@ from lrviz.tables.cells import MISSING, is_value, is_word, mostly, unit_of
 from lrviz.translation import tr
 
 TOP_ROWS = 60
-NARROW = {
-    "，": ",",
-    "；": ";",
-}  # Someone who types the full-width mark may also type the plain one.
+NARROW = {"，": ",", "；": ";"}  # Whoever types the full-width mark may also type the plain one.
+# In brackets, with a symbol, an abbreviation, a plural, or ending as Chinese units do.
+UNIT = re.compile(
+    r"[(\[（].*|.*[/%°²³$€£].*|(?![xyXY]\d?$)[A-Za-zµμ]{1,3}|[a-z]+s|.*[元分秒时天年岁米克吨人个]"
+)
 
 
 class Row(NamedTuple):
@@ -41,9 +42,11 @@ def split(lines: Iterable[str], sep: str, line: int = 1) -> Iterator[Row]:
                 yield Row(line, before + reader.line_num, [cell.strip() for cell in cells])
             line = before + reader.line_num + 1
     except csv.Error:
-        raise ValueError(
-            tr("Line {line} has an unclosed quote or a very long cell.", line=line)
-        ) from None
+        raise unclosed_quote(line) from None
+
+
+def unclosed_quote(line: int) -> ValueError:
+    return ValueError(tr("Line {line} has an unclosed quote or a very long cell.", line=line))
 
 
 def _with_values(rows: list[Row]) -> list[Row]:
@@ -119,10 +122,8 @@ def find_header(
 
     def merit(row: Row) -> tuple[bool, int, bool]:
         # A title may have the right width by chance, but it is not written as the data is.
-        styles = {
-            bool(re.search(r"^(#|%|//)|, ", lines[r.line - 1]))
-            for r in (row, top[len(top) * 2 // 3])
-        }
+        pair = lines[row.line - 1], lines[top[len(top) * 2 // 3].line - 1]
+        styles = {bool(re.search(r"^(#|%|//)|, ", line)) for line in pair}
         return len(row.cells) == shape.width, sum(map(is_word, row.cells)), len(styles) == 1
 
     # Two rows of data together, since one could be a line of a title, such as "Rows, 200".
@@ -139,21 +140,17 @@ def find_header(
         if header or _is_names(top[start], top[start + 1 :], shape):
             return rows[start], rows[start + 1 :]
         if start and rows[start - 1].last_line + 1 == rows[start].line:
-            raise ValueError(
-                tr(
-                    "There is one name on {row}, but {width} fields below it. Set header=False if "
-                    "it is a title above the data, header=True if it is a title above the column "
-                    "names, or sep= if the separator is wrong.",
-                    row=rows[start - 1],
-                    width=shape.width,
-                )
-            )
+            fault = tr("There is one name on {row}, but several fields below.", row=rows[start - 1])
+            cure = tr("If it is a title, set header=True or header=False. If not, set sep=.")
+            raise ValueError(" ".join([fault, cure]))
         return None, rows[start:]
 
     best = max(map(merit, above))
     rivals = [i for i, row in enumerate(above, start) if merit(row) == best]
-    # An empty line sets a title apart from the table.
-    at = max([rivals[0], *(i for i in rivals[1:] if rows[i].line > rows[i - 1].last_line + 1)])
+    at = rivals[0]
+    for i in rivals[1:]:
+        if rows[i].line > rows[i - 1].last_line + 1 or _is_title_of(rows[at], rows[i]):
+            at = i
     values, words = shape.count(rows[at])
     if header is None and values >= max(words, 1) and not _is_names(rows[at], top[at + 1 :], shape):
         raise _names_or_data(rows[at])
@@ -161,6 +158,13 @@ def find_header(
     wordy = (not values and words for values, words in map(shape.count, top[at + 1 : first]))
     skipped = next((i for i, is_wordy in enumerate([*wordy, False]) if not is_wordy), 0)
     return rows[at], rows[at + 1 + skipped :]
+
+
+def _is_title_of(upper: Row, lower: Row) -> bool:
+    """Whether two rows of words are a title and names, rather than names and units."""
+    phrases = [sum(bool(re.search(r"[ :：\d]", c)) for c in row.cells) for row in (upper, lower)]
+    units = sum(bool(UNIT.fullmatch(cell)) for cell in lower.cells)
+    return phrases[0] > phrases[1] and 2 * units <= len(set(lower.cells)) == len(lower.cells)
 
 
 def _is_names(row: Row, below: list[Row], shape: Shape) -> bool:
@@ -195,13 +199,8 @@ def _is_names(row: Row, below: list[Row], shape: Shape) -> bool:
 
 
 def _names_or_data(row: Row) -> ValueError:
-    return ValueError(
-        tr(
-            "The first row, {row}, could be column names or data. "
-            "Set header=True for names or header=False for data.",
-            row=row,
-        )
-    )
+    fault = tr("The first row, {row}, could be column names or data.", row=row)
+    return ValueError(" ".join([fault, tr("Set header=True for names or header=False for data.")]))
 
 
 def check_widths(rows: Iterable[Row], width: int, sep: str) -> None:
@@ -209,9 +208,7 @@ def check_widths(rows: Iterable[Row], width: int, sep: str) -> None:
     for row in rows:
         found = len(row.cells)
         if found > width:
-            cure = tr(
-                "Put quotes round a value that contains the separator, or set the right sep=."
-            )
+            cure = tr("Put quotes round a value that contains the separator, or set sep=.")
         elif found < width and sep == " ":
             cure = tr("Spaces cannot show which value is missing. Write NA in its place.")
         else:

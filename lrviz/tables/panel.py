@@ -6,6 +6,7 @@ import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import partial
+from itertools import chain
 from typing import Any, cast
 
 import ipywidgets as widgets
@@ -99,16 +100,16 @@ class Workbench:
         features.observe(lambda _: self._refit(new_target=False), "value")
         self._upload = upload.Upload()
         self._upload.on_msg(lambda _, about, buffers: self._receive(about, buffers))
-        self._status, self._results, self._weights, self._listing = (
-            widgets.HTML() for _ in range(4)
-        )
-        self._settings = widgets.HBox(settings, layout={"flex_flow": "row wrap"})
-        self._slots = widgets.VBox(), widgets.VBox()
+        self._status, self._results, self._listing = (widgets.HTML() for _ in range(3))
+        self._weights = widgets.HTML(layout={"flex": "0 1 21em"})
+        wrap = {"flex_flow": "row wrap"}
+        self._settings = widgets.HBox(settings, layout=wrap)
+        self._slots = widgets.VBox(), widgets.VBox(layout={"flex": "1 1 740px"})
         choices_and_fit = [self._settings, widgets.HBox([target, features]), self._results]
         pages = {
             tr("Data"): widgets.VBox([self._upload, *choices_and_fit]),
             tr("Residuals"): self._slots[0],
-            tr("Descent"): widgets.VBox([self._slots[1], self._weights]),
+            tr("Descent"): widgets.HBox([self._slots[1], self._weights], layout=wrap),
             tr("Code"): self._listing,
         }
         tabs = widgets.Tab(list(pages.values()), titles=list(pages))
@@ -137,11 +138,8 @@ class Workbench:
             if name == "sheet":
                 labels = {title: title for title in found["sheets"]}
             detected = labels.get(found.get(name), found.get(name))
-            auto = (
-                tr("auto: {found}", found=detected)
-                if detected and value in (None, "")
-                else tr("auto")
-            )
+            is_auto = detected and value in (None, "")
+            auto = tr("auto: {found}", found=detected) if is_auto else tr("auto")
             if choices is None:
                 control.value = value or ""
                 control.placeholder = auto if name == "encoding" else tr("such as 3, 17")
@@ -184,9 +182,8 @@ class Workbench:
             try:
                 source = upload.keep_copy(self._file_name, source)
             except OSError as error:  # The fit is still worth showing.
-                return table, "...  # " + tr(
-                    "No copy of the table could be saved: {error!r}", error=error
-                )
+                why = tr("No copy of the table could be saved: {error!r}", error=error)
+                return table, f"...  # {why}"
         arguments = [repr(source), *(f"{name}={value!r}" for name, value in options.items())]
         return table, f"lrviz.read_table({', '.join(arguments)})"
 
@@ -197,14 +194,11 @@ class Workbench:
             self.table, self.controls["features"].value = None, ()
             self.controls["target"].options = self.controls["features"].options = ()
             table, self._loading = self._read()
-            self._guessed = self._source is not None
-            self._survey, self.table = (
-                survey(table, None if self._guessed else "body_mass_g"),
-                table,
-            )
+            self._guessed, self._picks = self._source is not None, None
+            self._survey = survey(table, None if self._guessed else "body_mass_g")
+            self.table = table
             self.controls["target"].options = self._survey.numeric
             self.controls["target"].value = self._survey.target
-            self._picks = None
             self._offer_features()
             self._fit(table)
 
@@ -213,10 +207,8 @@ class Workbench:
             return
         with self._working(tr("Fitting…")):
             if new_target:
-                self._survey, self._guessed = (
-                    survey(self.table, self.controls["target"].value),
-                    False,
-                )
+                self._survey = survey(self.table, self.controls["target"].value)
+                self._guessed = False
                 self._offer_features()
             else:
                 self._picks = self.controls["features"].value
@@ -231,21 +223,15 @@ class Workbench:
     def _fit(self, table: pd.DataFrame) -> None:
         target, features = self._survey.target, list(self.controls["features"].value)
         unused = {name: why for name, why in self._survey.reasons.items() if name not in features}
-        self._results.value = report.notes(
-            list(unused.values()), {}
-        )  # in case nothing can be fitted
+        self._results.value = report.notes([], unused)  # in case nothing can be fitted
         X, y = prepare(table, target, features, quiet=True)
-        on_columns = {
-            note for some in table.attrs.get("column_notes", {}).values() for note in some
-        }
+        on_columns = set(chain(*table.attrs.get("column_notes", {}).values()))
         notes = [n for n in table.attrs.get("notes", []) if n not in on_columns] + X.attrs["notes"]
         if len(y) >= FEWEST_TO_SPLIT:
             train, held = ((X.iloc[rows], y.iloc[rows]) for rows in split(len(y)))
         else:
             train, held = (X, y), None
-            notes.append(
-                tr("With fewer than {count} rows, none are held out.", count=FEWEST_TO_SPLIT)
-            )
+            notes.append(tr("With fewer than {n} rows, none are held out.", n=FEWEST_TO_SPLIT))
         self.fit = fit = least_squares(*train)
         scored = [(b.to_numpy(), fit.predict(a)) for a, b in filter(None, (train, held))]
         beside = report.notes([fit.message, *notes], unused)
@@ -276,9 +262,8 @@ class Workbench:
             used=len(y),
             rows=len(table),
         )
-        self._say(
-            " ".join([summary, *[tr("The target is a guess. Choose your own.")] * self._guessed])
-        )
+        guess = tr("The target is a guess. Choose your own.")
+        self._say(" ".join([summary, guess]) if self._guessed else summary)
 
     @contextmanager
     def _working(self, words: str) -> Iterator[None]:

@@ -74,10 +74,8 @@ def read_table(
         raise ValueError(tr("There are no rows of data below {row}.", row=names))
     body, footer = _cut(text, data[0].line, shape, sep)
     data = [row for row in data if not footer or row.line < footer[0].line]
-    outside = sorted(
-        {r.line: r for r in [*rows[: rows.index(data[0])], *remarks, *footer]}.values()
-    )
-    outside = [row for row in outside if row != names]
+    unused = {row.line: row for row in [*rows[: rows.index(data[0])], *remarks, *footer]}
+    outside = sorted(row for row in unused.values() if row != names)
     notes += [tr("Left out {row}, which is not data.", row=row) for row in outside[:10]]
     if len(outside) > 10:
         notes.append(tr("In all, {count:,} such lines were left out.", count=len(outside)))
@@ -86,13 +84,10 @@ def read_table(
     width = len(typed) or shape.width
     # R and pandas write a name before each row, and none above those names.
     first = lines[data[0].line - 1].lstrip()
+    label = data[0].cells[0]
     named_rows = (
         all(len(row.cells) == width + 1 and row.cells[-1] for row in data)
-        and (
-            first.startswith('"')
-            or cells.is_word(data[0].cells[0])
-            or (sep == " " and data[0].cells[0] in ("0", "1"))
-        )
+        and (first.startswith('"') or cells.is_word(label) or (sep == " " and label in ("0", "1")))
         and len({row.cells[0] for row in data}) == len(data) > 1
     )
     spare = all(row.cells[width:] == [""] for row in data)  # Each row ends with a separator.
@@ -108,9 +103,9 @@ def read_table(
     if names is None:
         notes.append(tr("The table has no row of names, so its columns are numbered."))
     elif (shape.count(names)[0] or names in remarks) and not header:
-        notes.append(
-            tr("Took {row} as the column names. If that is wrong, set header=False.", row=names)
-        )
+        notes.append(tr("Took {row} as the column names. If wrong, set header=False.", row=names))
+    elif any(row.line > names.line for row in outside if row.line < data[0].line):
+        notes.append(tr("Took {row} as the column names. If wrong, use skip_lines.", row=names))
 
     table, summaries = without_summaries(_filled(_name_columns(table, typed)), found["decimal"])
     by_column = {}
@@ -118,11 +113,8 @@ def read_table(
         table[name], by_column[name] = _tidy(name, table[name], found["decimal"], dayfirst)
     table = _filled(table).reset_index(drop=True)
     notes += [*summaries, *(note for some in by_column.values() for note in some)]
-    table.attrs = {
-        "notes": notes,
-        "column_notes": by_column,
-        "found": found | {"header": bool(names)},
-    }
+    found["header"] = bool(names)
+    table.attrs = {"notes": notes, "column_notes": by_column, "found": found}
     if notes and not quiet:
         log.warning("\n".join(notes))
     return table
@@ -131,9 +123,8 @@ def read_table(
 def _check_options(
     sep: object, decimal: object, header: object, dayfirst: object, skip_lines: object
 ) -> None:
-    is_lines = isinstance(skip_lines, Collection) and all(
-        isinstance(n, int) and n > 0 for n in skip_lines
-    )
+    lines = skip_lines if isinstance(skip_lines, Collection) else [None]
+    is_lines = all(isinstance(n, int) and n > 0 for n in lines)
     for name, value, valid, examples in [
         ("sep", sep, sep is None or re.fullmatch(r"[\t !#-~，；]", str(sep)), "';', '\\t', ' '"),
         ("decimal", decimal, decimal in (None, ".", ","), "'.', ','"),
@@ -142,14 +133,8 @@ def _check_options(
         ("skip_lines", skip_lines, is_lines, "[3], [1, 2]"),
     ]:
         if not valid:
-            raise ValueError(
-                tr(
-                    "{name} cannot be {value!r}. Valid examples: {examples}.",
-                    name=name,
-                    value=value,
-                    examples=examples,
-                )
-            )
+            fault = tr("{name} cannot be {value!r}.", name=name, value=value)
+            raise ValueError(" ".join([fault, tr("Valid examples: {some}.", some=examples)]))
 
 
 def _top(text: str) -> list[str]:
@@ -254,11 +239,8 @@ def _parse(body: str, data: list[Row], width: int, sep: str, decimal: str) -> pd
     except pd.errors.ParserError as error:
         layout.check_widths(_rows(body, data, sep), width, sep)
         if "EOF inside string" in str(error):
-            line = max(row.line for row in _rows(body, data, sep))
-            raise ValueError(
-                tr("Line {line} has an unclosed quote or a very long cell.", line=line)
-            ) from None
-        raise ValueError(tr("The rows do not line up: {error}", error=error)) from None
+            raise layout.unclosed_quote(max(row.line for row in _rows(body, data, sep))) from None
+        raise
     if sep == " " and table.iloc[:, -1].hasnans:
         layout.check_widths(_rows(body, data, sep), width, sep)
     return table

@@ -7,7 +7,7 @@ from typing import IO, Any
 
 import chardet
 
-from lrviz.tables.workbook import sheet_as_text
+from lrviz.tables.workbook import sheet_as_text, unreadable
 from lrviz.translation import tr
 
 Source = str | os.PathLike[str] | IO[bytes] | IO[str]
@@ -25,22 +25,16 @@ def load(
     if isinstance(content, bytes) and content.startswith(b"PK\x03\x04"):
         content, found["sheet"], found["sheets"] = sheet_as_text(content, sheet)
         if sheet is None and len(found["sheets"]) > 1:
-            notes.append(
-                tr(
-                    "Read the sheet {sheet!r}. The others are hidden or empty.",
-                    sheet=found["sheet"],
-                )
-            )
+            others = tr("The others are hidden or empty.")
+            notes.append(" ".join([tr("Read the sheet {sheet!r}.", sheet=found["sheet"]), others]))
     elif sheet is not None:
         raise ValueError(tr("sheet= is for .xlsx workbooks, and this file is not one."))
     elif isinstance(content, bytes):
-        content, found["encoding"] = _decode(content, encoding)
-        if not (encoding or content.isascii() or found["encoding"].lower().startswith("utf")):
-            guess = tr(
-                "The text seems to be in {encoding}. If letters look wrong, set encoding=.",
-                encoding=found["encoding"],
-            )
-            notes.append(guess)
+        content, used = _decode(content, encoding)
+        found["encoding"] = used
+        if not (encoding or content.isascii() or used.lower().startswith("utf")):
+            guess = tr("The text seems to be in {encoding}.", encoding=used)
+            notes.append(" ".join([guess, tr("If letters look wrong, set encoding=.")]))
     if "\0" in content:
         raise _not_a_table()
     if "\r" in content:
@@ -51,22 +45,16 @@ def load(
 def _content(source: Source) -> bytes | str:
     if isinstance(source, str | os.PathLike):
         if "://" in str(source):
-            raise ValueError(
-                tr("{path} is a web address. Download the file and give its path.", path=source)
-            )
-        path = Path(source).expanduser()
+            raise ValueError(tr("{path} is a web address. Download the file first.", path=source))
+        path = Path(source).expanduser().absolute()
         if path.is_dir():
-            raise IsADirectoryError(
-                tr("{path} is a folder. Give the path of a file in it.", path=path)
-            )
+            raise IsADirectoryError(tr("{path} is a folder, not a file.", path=path))
         if not path.exists():
-            raise FileNotFoundError(tr("There is no file {path}.", path=path.absolute()))
+            raise FileNotFoundError(tr("There is no file {path}.", path=path))
         _check_size(path.stat().st_size)
         return path.read_bytes()
     if not hasattr(source, "read"):
-        raise TypeError(
-            tr("source must be a path or an open file, not {kind}.", kind=type(source).__name__)
-        )
+        raise TypeError(tr("source must be a path or an open file."))
     content = source.read()
     _check_size(len(content))
     return content
@@ -74,16 +62,12 @@ def _content(source: Source) -> bytes | str:
 
 def _check_size(size: int) -> None:
     if size > MAX_BYTES:
-        raise ValueError(
-            tr("The file is over the limit of {most:g} MB. Use fewer rows.", most=MAX_BYTES / 1e6)
-        )
+        raise ValueError(tr("The file is over the limit of {most:g} MB.", most=MAX_BYTES / 1e6))
 
 
 def _decode(content: bytes, encoding: str | None) -> tuple[str, str]:
     if content.startswith(b"\xd0\xcf\x11\xe0"):
-        raise ValueError(
-            tr("This is an old .xls file or has a password. Save it as .xlsx or .csv.")
-        )
+        raise unreadable(tr("This is an old .xls file or has a password."))
     era = chardet.EncodingEra.MODERN_WEB
     encoding = (
         encoding or chardet.detect(content, encoding_era=era, max_bytes=MAX_BYTES)["encoding"]
@@ -93,17 +77,10 @@ def _decode(content: bytes, encoding: str | None) -> tuple[str, str]:
     try:
         return content.decode(encoding), encoding
     except (UnicodeError, LookupError) as error:
-        raise ValueError(
-            tr(
-                "The file cannot be read as {encoding} text ({error}). "
-                "Name its encoding, such as encoding='gbk' or encoding='cp1252'.",
-                encoding=encoding,
-                error=error,
-            )
-        ) from None
+        fault = tr("The file cannot be read as {name} text ({error}).", name=encoding, error=error)
+        cure = tr("Name its encoding, such as encoding='gbk' or encoding='cp1252'.")
+        raise ValueError(" ".join([fault, cure])) from None
 
 
 def _not_a_table() -> ValueError:
-    return ValueError(
-        tr("This file is neither text nor an .xlsx workbook. Save the table as .csv or .xlsx.")
-    )
+    return unreadable(tr("This file is neither text nor an .xlsx workbook."))

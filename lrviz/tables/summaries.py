@@ -43,43 +43,47 @@ def without_summaries(table: pd.DataFrame, decimal: str) -> tuple[pd.DataFrame, 
         """How likely a row of data is to look this much like a summary of the rows above it."""
         body = keep.copy()
         body[row : m if row else 1] = False  # The first row can only sum up those below it.
-        pairs = ((c[row], c[body & np.isfinite(c)]) for c in columns if np.isfinite(c[row]))
+        known = ((c[row], c[body & np.isfinite(c)]) for c in columns if np.isfinite(c[row]))
+        pairs = ((value, rest) for value, rest in known if len(rest) > 1)
         if row in labels:
             label, claims = labels[row]
-            agree = [_agrees(value, rest, claims) for value, rest in pairs if len(rest) > 1]
+            checks = [(_agrees(value, rest, claims), value > rest.max()) for value, rest in pairs]
+            agree, above = np.reshape(checks, (-1, 2)).sum(axis=0)
             if len in claims and len(labels) == 1:  # By itself, Max or Min may be someone's name.
                 return 1
-            is_total = row == m - 1 and TOTAL.fullmatch(label)
-            return 0 if is_total or 2 * sum(agree) > len(agree) else SUSPICIOUS
+            # A total may count rows that are not listed. A firm named Total looks like the rest.
+            plausible = agree or not checks or 2 * above > len(checks)
+            is_total = row == m - 1 and TOTAL.fullmatch(label) and plausible
+            return 0 if is_total or 2 * agree > len(checks) else SUSPICIOUS
         chances = set()  # Columns in proportion give equal chances, and are one piece of evidence.
-        for value, rest in pairs:
+        for value, rest in known:
             if len(rest) < 3 or not _agrees(value, rest, [np.sum, np.mean]):
                 return 1
+            if not row and value <= rest.max():  # Only a sum, as of a country's regions, is first.
+                return 1
             chances.add(round(_coincidence(value, rest), 9))
-        return float(np.prod(list(chances))) * (1 if keep[row - 1] else BEYOND_CHANCE / SUSPICIOUS)
+        follows_one = row and not keep[row - 1]
+        return float(np.prod(list(chances))) * (BEYOND_CHANCE / SUSPICIOUS if follows_one else 1)
 
     def shown(row: int) -> str:
         cells = table.iloc[[row]].dropna(axis="columns").astype(object).iloc[0]
         return ", ".join(f"{c:.12g}" if isinstance(c, float) else str(c) for c in cells)[:60]
 
     notes = []
-    for row in sorted({*labels, *range(max(m - 2, 1), m)}, key=lambda row: row or m):
+    for row in sorted({0, *labels, *range(max(m - 2, 1), m)}, key=lambda row: row or m):
         if (found := chance(row)) < BEYOND_CHANCE:
             keep[row] = False
-        elif found <= SUSPICIOUS and keep[row] and (row in labels or row == m - 1):
+        elif found <= SUSPICIOUS and keep[row] and (row in labels or row in (0, m - 1)):
             doubt = tr("The row ({row}) is kept as data.", row=shown(row))
-            notes += [
-                " ".join([doubt, tr("If it sums up the others, name its line in skip_lines.")])
-            ]
+            cure = tr("If it sums up the others, name its line in skip_lines.")
+            notes.append(" ".join([doubt, cure]))
     # Without a label, only the rows at the very end can be summaries.
     if m > 2 and keep[-1] and m - 2 not in labels and not subtotals[-2]:
         keep[-2] = True
     gone = np.flatnonzero(~keep)
     if len(gone):
-        rows = " ".join(f"({shown(row)})" for row in gone[-LAST_ROWS:]) + " …" * (
-            len(gone) > LAST_ROWS
-        )
-        notes.append(tr("Left out rows that sum up the others: {rows}.", rows=rows))
+        rows = [f"({shown(row)})" for row in gone[-LAST_ROWS:]] + ["…"] * (len(gone) > LAST_ROWS)
+        notes.append(tr("Left out rows that sum up the others: {rows}.", rows=" ".join(rows)))
     return table[keep] if len(gone) else table, notes
 
 

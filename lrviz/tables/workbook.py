@@ -6,7 +6,6 @@ import re
 import warnings
 import zipfile
 from collections.abc import Iterator
-from contextlib import contextmanager
 from decimal import Decimal
 from typing import Any
 
@@ -22,47 +21,36 @@ class WhichSheetError(ValueError):
         self.sheets = sheets
 
 
+class _TooLargeError(ValueError):
+    pass
+
+
+def unreadable(fault: str) -> ValueError:
+    return ValueError(" ".join([fault, tr("Save the table as .csv or .xlsx.")]))
+
+
 def sheet_as_text(content: bytes, sheet: str | int | None) -> tuple[str, str, list[str]]:
     """The chosen sheet, or else the only visible one with data; its name; and all the names."""
-    # Imported here because it is slow to load and most tables are text.
-    import openpyxl
-
-    with _reading():
-        size = sum(part.file_size for part in zipfile.ZipFile(io.BytesIO(content)).infolist())
-    if size > MAX_UNZIPPED_BYTES:
-        raise ValueError(
-            tr(
-                "The workbook unzips to {size:.0f} MB, over the limit of {most:g} MB. "
-                "Save the sheet as .csv, which reads much faster.",
-                size=size / 1e6,
-                most=MAX_UNZIPPED_BYTES / 1e6,
-            )
-        )
-    with _reading():
-        pages = openpyxl.load_workbook(
-            io.BytesIO(content), read_only=True, data_only=True
-        ).worksheets
-        if sheet is None:
-            filled = [page for page in pages if any(any(row) for row in _rows(page))]
-            chosen = (
-                [page for page in filled if page.sheet_state == "visible"] or filled or pages[:1]
-            )
-        else:
+    try:
+        # openpyxl warns about styles and extensions, which do not affect the values.
+        with warnings.catch_warnings(action="ignore", category=UserWarning):
+            pages = _pages(io.BytesIO(content))
             chosen = [page for i, page in enumerate(pages) if sheet in (i, page.title)]
-        rows = list(_rows(chosen[0])) if len(chosen) == 1 else []
+            if sheet is None:
+                filled = [page for page in pages if any(map(any, _rows(page)))]
+                chosen = [p for p in filled if p.sheet_state == "visible"] or filled or pages[:1]
+            rows = list(_rows(chosen[0])) if len(chosen) == 1 else []
+    except _TooLargeError as error:
+        raise ValueError(" ".join([str(error), tr("Save the table alone as .csv.")])) from None
+    except Exception as error:  # A damaged workbook can raise nearly anything.
+        raise unreadable(tr("This file is damaged or is not an .xlsx workbook.")) from error
     titles = [page.title for page in chosen or pages]
     if len(chosen) != 1:
-        fault = (
-            tr("Several sheets hold data.")
-            if chosen
-            else tr("There is no sheet {sheet!r}.", sheet=sheet)
-        )
+        absent = tr("There is no sheet {sheet!r}.", sheet=sheet)
+        fault = tr("Several sheets hold data.") if chosen else absent
         cure = tr("Choose one of {titles}, as in sheet={first!r}.", titles=titles, first=titles[0])
         raise WhichSheetError(" ".join([fault, cure]), titles)
-    width = max(map(len, rows), default=0)
-    if width * len(rows) > MAX_CELLS:
-        raise _too_many_cells()
-    text = io.StringIO()
+    text, width = io.StringIO(), max(map(len, rows), default=0)
     csv.writer(text, delimiter="\t").writerows(row + [""] * (width - len(row)) for row in rows)
     return text.getvalue(), titles[0], [page.title for page in pages]
 
@@ -72,43 +60,25 @@ def as_shown(cell: str) -> str:
     return repr(float(cell)) if re.fullmatch(r"-?\d+e-\d+", cell) else cell
 
 
-class _TooLargeError(ValueError):
-    pass
+def _pages(file: io.BytesIO) -> list[Any]:
+    import openpyxl  # here, because it is slow to load and most tables are text
 
-
-def _too_many_cells() -> _TooLargeError:
-    return _TooLargeError(
-        tr(
-            "The sheet spans more than {most:,} cells. Copy the table alone to a new file.",
-            most=MAX_CELLS,
-        )
-    )
-
-
-@contextmanager
-def _reading() -> Iterator[None]:
-    try:
-        # openpyxl warns about styles and extensions, which do not affect the values.
-        with warnings.catch_warnings(action="ignore", category=UserWarning):
-            yield
-    except _TooLargeError:
-        raise
-    except Exception as error:  # A damaged workbook can raise nearly anything.
-        raise ValueError(
-            tr("This file is damaged or is not an .xlsx workbook. Save the table as .csv or .xlsx.")
-        ) from error
+    if sum(part.file_size for part in zipfile.ZipFile(file).infolist()) > MAX_UNZIPPED_BYTES:
+        most = MAX_UNZIPPED_BYTES / 1e6
+        raise _TooLargeError(tr("The workbook unzips to more than {most:g} MB.", most=most))
+    return list(openpyxl.load_workbook(file, read_only=True, data_only=True).worksheets)
 
 
 def _rows(page: Any) -> Iterator[list[str]]:
     page.reset_dimensions()  # Some programs record a wrong size, which would cut the table short.
-    cells = 0
-    for row in page.iter_rows(values_only=True):
-        cells += max(len(row), 1)
-        if cells > MAX_CELLS:
-            raise _too_many_cells()
+    cells = width = 0
+    for height, row in enumerate(page.iter_rows(values_only=True), 1):
         texts = [_text(value) for value in row]
         while texts and not texts[-1]:
             texts.pop()
+        cells, width = cells + max(len(row), 1), max(width, len(texts))
+        if max(cells, width * height) > MAX_CELLS:
+            raise _TooLargeError(tr("The sheet spans more than {most:,} cells.", most=MAX_CELLS))
         yield texts
 
 
