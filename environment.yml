@@ -8,7 +8,7 @@ dependencies:
   - anywidget>=0.9.18
   - ipywidgets>=8.1.5
   - jupyterlab>=4.4
-  - matplotlib-base>=3.10
+  - matplotlib-base>=3.11
   - numpy>=2.0
   - openpyxl>=3.1.5
   - pandas>=2.2.3

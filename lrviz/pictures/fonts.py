@@ -1,5 +1,6 @@
-"""Find fonts for users' column names, in whatever script they are written."""
+"""Find fonts for translations and for users' column names, in whatever script they are written."""
 
+import re
 from functools import cache
 
 from matplotlib import font_manager
@@ -9,6 +10,8 @@ from lrviz.solvers.model import log
 from lrviz.translation import tr
 
 BASE = "DejaVu Sans"  # ships with matplotlib
+# Faces for other regions have the same characters, in shapes that look wrong to a Chinese reader.
+_SIMPLIFIED = re.compile(r"\b(SC|CN|GB|YaHei)\b")
 
 
 def families(text: str) -> tuple[list[str], str]:
@@ -16,9 +19,10 @@ def families(text: str) -> tuple[list[str], str]:
     base = font_manager.get_font(font_manager.findfont(BASE))
     wanted = {c for c in text if c.isprintable() and not base.get_char_index(ord(c))}
     found = [BASE]
-    for path, covered in _installed() if wanted else ():
+    for path, name, covered in _installed() if wanted else ():
         if here := {c for c in wanted if ord(c) in covered}:
-            found.append(_register(path))
+            _register(path)
+            found.append(name)
             wanted -= here
     if wanted:
         _say_what_to_install()
@@ -26,26 +30,27 @@ def families(text: str) -> tuple[list[str], str]:
 
 
 @cache
-def _installed() -> list[tuple[str, frozenset[int]]]:
+def _installed() -> list[tuple[str, str, frozenset[int]]]:
     """Read afresh, since matplotlib's own list misses fonts installed after it first ran."""
     fonts = []
     for path in font_manager.findSystemFonts():
         try:
-            font = FT2Font(path)
+            faces = [FT2Font(path, face_index=i) for i in range(FT2Font(path).num_faces)]
         except (OSError, RuntimeError):
             continue
+        font = next((face for face in faces if _SIMPLIFIED.search(face.family_name)), faces[0])
         name = font.family_name
         if font.scalable and "Last" not in name and "Emoji" not in name:
             plain = font.style_name in ("Regular", "Book", "Normal")
             covered = frozenset(code for code in font.get_charmap() if code > 0x52F)
-            fonts.append(((not plain, "Serif" in name, -len(covered), path), covered))
-    return [(rank[-1], covered) for rank, covered in sorted(fonts, key=lambda font: font[0])]
+            rank = not plain, not _SIMPLIFIED.search(name), "Serif" in name, -len(covered)
+            fonts.append((rank, (path, name, covered)))
+    return [font for _, font in sorted(fonts)]
 
 
 @cache
-def _register(path: str) -> str:
+def _register(path: str) -> None:
     font_manager.fontManager.addfont(path)
-    return FT2Font(path).family_name
 
 
 @cache
