@@ -37,7 +37,7 @@ def extracted(source: Path) -> Catalog:
     """The messages in a folder of code. They keep no line numbers, which change with any edit."""
     template = Catalog()
     for file, _, message, _, _ in extract_from_dir(source, keywords=_KEYWORDS):
-        template.add(message, locations=[(Path(file).as_posix(), None)])
+        template.add(message, locations=[(Path(file).as_posix(), 0)])
     return template
 
 
@@ -65,9 +65,10 @@ def written(messages: Catalog) -> tuple[bytes, bytes]:
 
 def update(path: Path, template: Catalog) -> list[str]:
     """Rewrite a .po file and its .mo. A reworded message keeps its translation, marked fuzzy."""
-    messages = read(path)
+    messages = read(path) if path.exists() else Catalog(path.parents[1].name, fuzzy=False)
     messages.update(template, update_creation_date=False)
     po, mo = written(messages)
+    path.parent.mkdir(parents=True, exist_ok=True)
     path.write_bytes(po)
     path.with_suffix(".mo").write_bytes(mo)
     return list(faults(messages))
