@@ -4,13 +4,20 @@ import copy
 import dis
 import inspect
 import traceback
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from contextlib import redirect_stdout
 from dataclasses import dataclass
+from functools import partial
+from io import StringIO
 from itertools import islice
+from numbers import Number
 from types import CodeType
 from typing import Any
 
-from lrviz.exercises.exercise import Exercise
+import numpy as np
+
+from lrviz.exercises.exercise import Exercise, with_ones
+from lrviz.exercises.values import numbers
 
 
 @dataclass
@@ -51,10 +58,19 @@ def own_line(error: BaseException, answer: Any) -> traceback.FrameSummary | None
     return traceback.StackSummary.extract(own[-1:])[0] if own else None
 
 
-def globals_read(answer: Any) -> dict[str, Any]:
-    """The global variables that a function reads, itself or through its author's other ones."""
+def takes(answer: Any, count: int) -> bool:
+    """False only if its signature shows that a function cannot take so many arguments."""
+    try:
+        inspect.signature(answer).bind(*range(count))
+    except Exception as error:  # some callables have no signature
+        return not isinstance(error, TypeError)
+    return True
+
+
+def globals_read(answer: Any) -> list[str]:
+    """The global data that a function reads, itself or through its author's other functions."""
     if not inspect.isfunction(answer):
-        return {}
+        return []
     namespace, found, codes = answer.__globals__, {}, [answer.__code__]
     for code in codes:
         codes += [inner for inner in code.co_consts if isinstance(inner, CodeType)]
@@ -64,4 +80,27 @@ def globals_read(answer: Any) -> dict[str, Any]:
                 found[name] = value = namespace[name]
                 if inspect.isfunction(value) and value.__globals__ is namespace:
                     codes.append(value.__code__)
-    return found
+    return [name for name, value in found.items() if numbers(value) is not None]
+
+
+def rebound(exercise: Exercise, answer: Any, name: str) -> Iterator[list[Attempt]]:
+    """An answer's attempts when its global `name` follows the input, in each way that it might.
+
+    If one of them is right, reading that global was the whole mistake.
+    """
+    namespace = answer.__globals__
+    before = namespace[name]
+
+    def following(place: int, derive: Callable[[Any], Any], *arguments: Any) -> Any:
+        namespace[name] = derive(arguments[place])
+        try:
+            with redirect_stdout(StringIO()):  # the student has seen what it prints
+                return answer(*arguments)
+        finally:
+            namespace[name] = before
+
+    # Only a count stands in for a number: a negative one might keep a loop from ending.
+    ways: list[Any] = [len] if isinstance(before, Number) else [copy.copy, with_ones]
+    for place, value in enumerate(exercise.inputs[0].values() if exercise.inputs else []):
+        if isinstance(value, np.ndarray):
+            yield from (list(attempts(exercise, partial(following, place, way))) for way in ways)

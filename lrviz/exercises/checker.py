@@ -7,9 +7,9 @@ from typing import Any
 
 import numpy as np
 
-from lrviz.exercises.attempt import Attempt, attempts, globals_read, own_line
+from lrviz.exercises.attempt import Attempt, attempts, globals_read, own_line, rebound, takes
 from lrviz.exercises.exercise import SAYINGS, Exercise
-from lrviz.exercises.values import numbers, same, show
+from lrviz.exercises.values import numbers, parts, same, show
 from lrviz.translation import tr, tr_count, translatable
 
 Finding = tuple[str, str]  # a verdict, and what to say
@@ -31,7 +31,7 @@ CLUES = {
         "shapes do not fit",
         translatable("Two arrays do not fit entry by entry. Print their shapes: should a * be @?"),
     ),
-    ("'function'",): (
+    ("'function'", "'builtin_function_or_method'"): (
         "function not called",
         translatable("A function is used as a value. Call it, with its argument in brackets."),
     ),
@@ -89,6 +89,8 @@ def _judge(exercise: Exercise, answer: Any) -> tuple[Finding, list[tuple[str, An
             finding = _cause(exercise, answer, tried, known) or _symptom(answer, theirs, right)
         if finding := finding or _unused_generator(given, theirs, right):
             details = [(f"{name} =", value) for name, value in given.items()]
+            if read := ", ".join(globals_read(answer)):  # a fact, which may or may not be the cause
+                details.append((tr("also uses"), tr("{names}, from the notebook", names=read)))
             if isinstance(theirs.result, BaseException):
                 details.append((tr("error"), theirs.result))
                 if spot := own_line(theirs.result, answer):
@@ -141,19 +143,19 @@ def _cause(
     for mistake in exercise.mistakes:
         if _fits(exercise, tried, list(attempts(exercise, mistake.answer))):
             return mistake.name, tr(mistake.says or SAYINGS.get(mistake.name, ""))
+    for name in globals_read(answer):
+        if any(_fits(exercise, mended, known) for mended in rebound(exercise, answer, name)):
+            return "global variable", tr(
+                "It reads {names} from the notebook, so it does not follow the input that it is "
+                "given. Work from the function's own arguments.",
+                names=name,
+            )
     theirs, right = (numbers([attempt.outcome for attempt in one]) for one in (tried, known))
-    data = [
-        name
-        for name, value in globals_read(answer).items()
-        if numbers(value) is not None and not (name.isupper() and len(name) > 1)  # a constant
-    ]
-    if data:
-        return "global variable", tr(
-            "It reads {names} from the notebook, so it does not follow the input that it is "
-            "given. Work from the function's own arguments.",
-            names=", ".join(data),
-        )
-    if len(tried) > 1 and theirs is not None and right is not None and theirs.shape == right.shape:
+    if len(tried) < 2 or theirs is None or not np.isfinite(theirs).all():
+        return None
+    if _fits(exercise, tried, tried[:1] * len(tried)):
+        return "constant", tr("It gives the same result for every input. Work from its arguments.")
+    if right is not None and theirs.shape == right.shape:
         factor = np.vdot(theirs, right) / np.vdot(right, right)
         if factor and abs(factor - 1) > 1e-3 and same(theirs / factor, right, 1e-5):
             says = tr("It is always {factor:.4g} times the right result.", factor=factor)
@@ -164,7 +166,7 @@ def _cause(
 def _symptom(answer: Any, theirs: Attempt, right: Attempt) -> Finding:
     """What can be said for certain of a wrong answer that is none of the known ones."""
     if isinstance(theirs.result, BaseException):
-        if isinstance(theirs.result, TypeError) and not own_line(theirs.result, answer):
+        if not takes(answer, len(theirs.arguments)):
             names = ", ".join(theirs.arguments)
             return "exception", tr("Your function must take ({names}).", names=names)
         for phrases, (verdict, says) in CLUES.items():
@@ -173,21 +175,33 @@ def _symptom(answer: Any, theirs: Attempt, right: Attempt) -> Finding:
         return "exception", tr("Your function stopped with an error.")
     if theirs.result is None and theirs.arguments:
         return "no return", tr("Your function returns nothing. Is a return missing?")
-    a, b = numbers(theirs.outcome), numbers(right.outcome)
     if isinstance(theirs.result, str) and not isinstance(right.result, str):
         return "wrong kind", tr("That is text. Give numbers, with no quotes around them.")
-    if theirs.outcome is None or (a is None and b is not None):
-        return "wrong kind", tr("That is not the kind of result that the task asks for.")
-    if a is not None and b is not None:
-        if a.shape != b.shape:
-            return "wrong shape", tr(
-                "The result has shape {yours}, and should have shape {right}. One number has "
-                "shape ().",
-                yours=a.shape,
-                right=b.shape,
-            )
-        if not np.isfinite(a).all():
-            return "not finite", tr("The result holds NaN or infinity. Is something divided by 0?")
+    if finding := _misshapen(theirs.outcome, right.outcome):
+        return finding
     if theirs.arguments:
         return "unknown", tr("It is none of the usual mistakes. Work through this input by hand.")
     return "unknown", tr("It is none of the usual mistakes. Go through your steps again.")
+
+
+def _misshapen(theirs: Any, right: Any) -> Finding | None:
+    if isinstance(right, tuple):
+        given = parts(theirs, right)
+        if len(given) != len(right):
+            says = tr("Give {count} results, with a comma between them.", count=len(right))
+            return "wrong number of results", says
+        return next(filter(None, map(_misshapen, given, right)), None)
+    a, b = numbers(theirs), numbers(right)
+    if theirs is None or (a is None and b is not None):
+        return "wrong kind", tr("That is not the kind of result that the task asks for.")
+    if a is None or b is None:
+        return None
+    if a.shape != b.shape:
+        return "wrong shape", tr(
+            "The result has shape {yours}, and should have shape {right}. One number has shape ().",
+            yours=getattr(theirs, "shape", a.shape),  # as the student would print it
+            right=b.shape,
+        )
+    if not np.isfinite(a).all():
+        return "not finite", tr("The result holds NaN or infinity. Is something divided by 0?")
+    return None

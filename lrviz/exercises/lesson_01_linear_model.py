@@ -2,14 +2,7 @@
 
 import numpy as np
 
-from lrviz.exercises.exercise import (
-    Exercise,
-    Mistake,
-    floats,
-    noise,
-    variants,
-    with_ones,
-)
+from lrviz.exercises.exercise import Exercise, Mistake, floats, noise, variants, with_ones
 from lrviz.translation import translatable
 
 EXERCISES = [
@@ -50,7 +43,13 @@ EXERCISES = [
         "predict_many",
         lambda features, theta: with_ones(features) @ theta,
         [
-            *variants("forgotten intercept", lambda f, t: f @ t[1:], lambda f, t: f @ t, np.dot),
+            Mistake("forgotten intercept", lambda f, t: f @ t[1:]),
+            *variants(
+                "no column of ones",
+                np.matmul,
+                np.dot,
+                says=translatable("θ starts with the intercept, which has no column in features."),
+            ),
             Mistake("intercept last", lambda f, t: f @ t[:-1] + t[-1]),
             Mistake("no sum", lambda f, t: f * t[1:] + t[0]),
             *variants(

@@ -2,12 +2,7 @@
 
 import numpy as np
 
-from lrviz.exercises.exercise import (
-    Exercise,
-    Mistake,
-    floats,
-    variants,
-)
+from lrviz.exercises.exercise import Exercise, Mistake, floats, variants
 from lrviz.translation import translatable
 
 

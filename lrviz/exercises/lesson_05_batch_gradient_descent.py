@@ -148,7 +148,7 @@ EXERCISES = [
         [
             floats(X=[[1, 0], [1, 1], [1, 3]]),
             floats(X=with_ones(noise(5, 2) / 10)),
-            floats(X=30 * noise(250, 4)),
+            floats(X=with_ones(30 * noise(250, 4))),
         ],
     ),
 ]

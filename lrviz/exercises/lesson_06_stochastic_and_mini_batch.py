@@ -8,14 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from lrviz.exercises.exercise import (
-    Exercise,
-    Mistake,
-    floats,
-    noise,
-    variants,
-    with_ones,
-)
+from lrviz.exercises.exercise import Exercise, Mistake, floats, noise, variants, with_ones
 from lrviz.solvers.inputs import Array
 from lrviz.translation import tr, translatable
 
@@ -73,7 +66,9 @@ def describe_batches(dealt: Any, m: int, batch_size: int, epochs: int, **_: Any)
         """Whether most neighbours in one order are in different batches in the next."""
         return bool(np.diff(np.argsort(after)[before] // batch_size).astype(bool).mean() > 0.5)
 
-    if len(orders) < epochs or any(sorted(order) != list(range(m)) for order in orders):
+    if not set(rows) <= set(range(m)):
+        quality = tr("some row numbers are not between 0 and m − 1")
+    elif len(orders) < epochs or any(sorted(order) != list(range(m)) for order in orders):
         quality = tr("some epoch misses some rows")
     elif not all(mixes(np.arange(m), order) for order in orders):
         quality = tr("rows stay beside their neighbours in the table")

@@ -6,14 +6,7 @@ from typing import Any
 import numpy as np
 
 from lrviz.datasets import housing_arrays
-from lrviz.exercises.exercise import (
-    Exercise,
-    Mistake,
-    floats,
-    noise,
-    variants,
-    with_ones,
-)
+from lrviz.exercises.exercise import Exercise, Mistake, floats, noise, variants, with_ones
 from lrviz.exercises.lesson_05_batch_gradient_descent import curvatures
 from lrviz.exercises.lesson_07_scaling_and_collinearity import scaled
 from lrviz.exercises.values import numbers

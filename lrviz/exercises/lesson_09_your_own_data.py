@@ -2,13 +2,7 @@
 
 import numpy as np
 
-from lrviz.exercises.exercise import (
-    Exercise,
-    Mistake,
-    floats,
-    noise,
-    variants,
-)
+from lrviz.exercises.exercise import Exercise, Mistake, floats, noise, variants
 from lrviz.solvers.inputs import Array
 from lrviz.translation import translatable
 

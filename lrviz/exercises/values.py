@@ -1,5 +1,6 @@
 """Compare and show whatever an answer gives."""
 
+from itertools import repeat
 from numbers import Number
 from typing import Any
 
@@ -13,9 +14,9 @@ def numbers(value: Any) -> Array | None:
     """The real numbers in a value, or None. A column counts as a vector, and so does [b, w]."""
     try:
         if isinstance(value, tuple | list):
-            parts: list[Any] = [numbers(part) for part in value]
-            even = len({part.shape for part in parts}) < 2
-            return np.squeeze(parts) if even else np.concatenate(parts, axis=None)
+            arrays: list[Any] = [numbers(part) for part in value]
+            even = len({array.shape for array in arrays}) < 2
+            return np.squeeze(arrays) if even else np.concatenate(arrays, axis=None)
         array = np.asarray(value)
         if array.dtype.kind not in "biufc" and not all(isinstance(v, Number) for v in array.flat):
             return None
@@ -25,11 +26,22 @@ def numbers(value: Any) -> Array | None:
         return None
 
 
+def parts(value: Any, known: tuple[Any, ...]) -> list[Any]:
+    """The several results in a value. One array holds them only if `known` stacks to its shape."""
+    if isinstance(value, tuple | list):
+        return list(value)
+    array, stacked = numbers(value), numbers(known)
+    if array is None or stacked is None or not array.ndim or array.shape != stacked.shape:
+        return [value]
+    return list(array)
+
+
 def same(theirs: Any, known: Any, tolerance: float) -> bool:
     if isinstance(known, BaseException | str):
         return type(theirs) is type(known) and show(theirs) == show(known)
-    if isinstance(known, tuple) and isinstance(theirs, tuple | list) and len(theirs) == len(known):
-        return all(same(a, b, tolerance) for a, b in zip(theirs, known, strict=True))
+    if isinstance(known, tuple):
+        given = parts(theirs, known)
+        return len(given) == len(known) and all(map(same, given, known, repeat(tolerance)))
     a, b = numbers(theirs), numbers(known)
     if a is None or b is None or a.shape != b.shape:
         return False
@@ -44,8 +56,8 @@ def show(value: Any) -> str:
         if isinstance(value, BaseException):
             return f"{type(value).__name__}: {value}"
         if isinstance(value, tuple):
-            parts = [show(part) for part in value[:10]]
-            return (",\n" if any("\n" in part for part in parts) else ", ").join(parts)
+            shown = [show(part) for part in value[:10]]
+            return (",\n" if any("\n" in part for part in shown) else ", ").join(shown)
         if isinstance(value, np.ndarray):
             return np.array2string(
                 value, precision=5, separator=", ", threshold=40, suppress_small=True
@@ -54,6 +66,7 @@ def show(value: Any) -> str:
             return value[:1000]
         if callable(value):
             return str(value.__doc__ or value.__name__).splitlines()[0]
-        return f"{value:.6g}" if isinstance(value, float) else f"{value!r:.300}"
+        with np.printoptions(legacy="1.25"):  # 2.0, and not np.float64(2.0), inside a list
+            return f"{value:.6g}" if isinstance(value, float) else f"{value!r:.300}"
     except Exception:  # such as an integer with too many digits to print
         return f"<{type(value).__name__}>"

@@ -3,6 +3,7 @@
 import re
 import subprocess
 import sys
+from functools import partial
 from importlib import import_module
 from itertools import pairwise
 
@@ -128,13 +129,35 @@ def test_a_mistake_that_fits_only_some_inputs_is_not_named():
     assert judge(exercise, lambda v: min(v + 1, 3.5)).verdict == "unknown"
 
 
-def test_a_global_is_found_in_a_helper_but_a_constant_is_not_blamed():
-    notebook = {"slope": 2.0, "TWO": 2}
-    exec("def line(x): return [slope * v for v in x]", notebook)
-    assert (
-        "reads slope from" in lrviz.check("predict", eval("lambda x, w, b: line(x)", notebook)).text
-    )
-    assert lrviz.check("predict", eval("lambda x, w, b: x**TWO", notebook)).verdict == "unknown"
+def test_a_global_is_blamed_only_if_it_is_the_whole_mistake(capsys):
+    notebook = {"data": (data := np.arange(3.0)), "two": 2}
+    exec("def line(w): print('called'); return [w * v for v in data]", notebook)
+
+    def tried(result):
+        return judge(EXERCISES["predict"], eval(f"lambda x, w, b: {result}", notebook))
+
+    assert "reads data from" in tried("[v + b + two - 2 for v in line(w)]").text
+    assert capsys.readouterr().out.count("called") == len(EXERCISES["predict"].inputs)
+    assert notebook["data"] is data
+    assert tried("w * x + b + two - 2")
+    innocent = tried("w * x + two * b")
+    assert innocent.verdict == "unknown"
+    assert "also uses two, from the notebook" in innocent.text
+
+
+def test_only_a_wrong_signature_is_called_one():
+    assert "must take" not in lrviz.check("predict", partial(lambda x, w, b: len(w))).text
+
+
+def test_a_wrong_shape_is_given_as_the_student_would_print_it():
+    assert "shape (3, 1), and" in lrviz.check("r2", lambda y, p: (y - p)[:, None]).text
+    one_row = lrviz.check("standardize", lambda train, test: ((train - 2) / 2, test[0]))
+    assert "shape (2,), and should have shape (2, 2)" in " ".join(one_row.text.split())
+
+
+@pytest.mark.parametrize("name", ["mse_gradient", "rate_limit", "one_epoch", "sgd_limit"])
+def test_x_has_the_column_of_ones_that_the_task_promises(name):
+    assert all((given["X"][:, 0] == 1).all() for given in EXERCISES[name].inputs)
 
 
 def test_every_fair_shuffle_passes():
