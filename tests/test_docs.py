@@ -2,11 +2,13 @@
 
 import doctest
 import re
+import sys
 from pathlib import Path
 
 import pytest
 
 import lrviz
+from editions.homework import checks
 
 ROOT = Path(__file__).parent.parent
 PAGES = [*sorted(ROOT.glob("*.md")), *sorted((ROOT / "docs").glob("*.md"))]
@@ -15,6 +17,7 @@ PAGES = [*sorted(ROOT.glob("*.md")), *sorted((ROOT / "docs").glob("*.md"))]
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
 def test_examples_and_links(page, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
+    monkeypatch.setitem(sys.modules, "checks", checks)  # which lies beside each problem set
     text, namespace = page.read_text(encoding="utf-8"), {}
     for kind, code in re.findall(r"```(python|pycon)\n(.*?)```", text, re.DOTALL):
         if kind == "python":
