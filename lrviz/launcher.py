@@ -102,11 +102,14 @@ def _parser() -> argparse.ArgumentParser:
         ),
         epilog=tr("Other options go to JupyterLab, for example: lrviz course --port 9000"),
         allow_abbrev=False,
+        add_help=False,  # argparse's own words are in English
     )
     where = tr("where to work (default: {folder})", folder=DEFAULT_FOLDER)
-    parser.add_argument("folder", nargs="?", help=where)
-    parser.add_argument("--lang", choices=LANGUAGES, help=tr("the lessons' language (default: en)"))
-    parser.add_argument("--version", action="version", version=f"lrviz {__version__}")
+    add = parser.add_argument_group(tr("arguments")).add_argument
+    add("folder", nargs="?", help=where)
+    add("--lang", choices=LANGUAGES, help=tr("the lessons' language (default: en)"))
+    add("--version", action="version", version=f"lrviz {__version__}", help=tr("show the version"))
+    add("-h", "--help", action="help", help=tr("show this help"))
     return parser
 
 

@@ -4,7 +4,6 @@ Each text is a whole sentence with named placeholders, so that a translator can 
 """
 
 import gettext
-from collections.abc import Iterable
 from pathlib import Path
 
 LANGUAGES = ("en", "zh")
@@ -41,7 +40,7 @@ def translatable(message: str) -> str:
     return message
 
 
-def sentences(some: Iterable[str]) -> str:
+def sentences(*some: str) -> str:
     """Whole sentences as one text. Chinese punctuation brings its own space."""
     spaced = (one if one[-1] in "。？！" else one + " " for one in some if one)
     return "".join(spaced).removesuffix(" ")

@@ -64,6 +64,15 @@ def test_chinese_names_use_an_installed_font(caplog, recwarn, tmp_path):
     assert not caplog.messages and not [w for w in recwarn if "Glyph" in str(w.message)]
 
 
+def test_the_face_is_the_simplified_chinese_one_of_a_collection(tmp_path):
+    listed = shutil.which("fc-list") and subprocess.check_output(["fc-list", "Noto Sans CJK SC"])
+    if not listed and "LRVIZ_REQUIRE_BROWSER" not in os.environ:
+        pytest.skip("Noto Sans CJK is not installed")
+    explore.descent(pd.Series(SIX[0], name="直径"), SIX[1]).save(tmp_path / "a.svg")
+    glyphs = (tmp_path / "a.svg").read_text("utf-8")
+    assert "NotoSansCJKsc" in glyphs and "CJKjp" not in glyphs
+
+
 def test_with_no_such_font_it_says_once_what_to_install(monkeypatch, caplog, recwarn, tmp_path):
     monkeypatch.setattr(fonts, "_installed", list)
     fonts._say_what_to_install.cache_clear()
