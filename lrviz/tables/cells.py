@@ -23,11 +23,11 @@ DATE = re.compile(
 )
 _QUANTITY = {
     mark: re.compile(
-        rf"(?P<sign>[-+(]?) *(?P<money>[A-Z]{{0,2}}[{_MONEY}]|USD|EUR|GBP|CHF|CNY|RMB|)"
+        rf"(?P<sign>[-+(]?) *(?P<money>[A-Z]{{0,2}}[{_MONEY}]|USD|EUR|GBP|CHF|CNY|RMB|Rs\.?|kr\.?|)"
         rf" *(?P<late_sign>[-+(]?) *(?P<digits>(?i:inf(inity)?$)|-|(?=[{mark}]?\d)"
         rf"([1-9]\d{{0,2}}(,\d\d(?=,))*([{thousands} '’]\d{{3}})+(?!\d)|\d*)"
-        rf"([{mark}]\d*)?([eE][+-]?\d+)?)(?P<last_sign>-?)\)? ?"
-        rf"(?P<unit>(([^\W\d_]|[{_MONEY}%‰°/])([^\W\d_]|[{_MONEY}/. ]){{0,15}}[23]?)?)\)?"
+        rf"([{mark}]\d*)?([eE][+-]?\d+)?)(-(?=[^\W\d])|(?P<last_sign>-))?\)? ?"
+        rf"(?P<unit>(([^\W\d_]|[{_MONEY}%‰°/])([^\W\d_]|/\d+|[{_MONEY}/.·^ ]){{0,15}}[23]?)?)\)?"
     )
     for mark, thousands in [(".", ","), (",", ".")]
 }
@@ -47,14 +47,14 @@ def quantity(cell: str, decimal: str) -> Quantity | None:
     found = _QUANTITY[decimal].fullmatch(cell.strip()) if len(cell) < 80 else None
     if not found or cell.count("(") != cell.count(")"):
         return None
-    unit = re.sub(r"(?<=[a-z]{2})s$", "", found["money"] + found["unit"])  # 1 hour, 2 hours
+    unit = re.sub(r"(?<=[a-z]{2})s$|\.$", "", found["money"] + found["unit"])  # 1 hour, 2 hours
     if found["digits"] == "-":  # Accountants write 0 as "$ -", and -5 as "(5)".
         return Quantity(0.0, unit) if re.search(f"[{_MONEY}]", unit) else None
     digits = re.sub("[, '’]" if decimal == "." else "[. '’]", "", found["digits"])
     if digits.count(decimal) > 1:
         return None
     value = float(digits.replace(",", "."))
-    signs = "".join(found.group("sign", "late_sign", "last_sign"))
+    signs = "".join(filter(None, found.group("sign", "late_sign", "last_sign")))
     return Quantity(-value if signs.strip("+") else value, unit)
 
 

@@ -141,9 +141,9 @@ def examine(name: str, values: pd.Series) -> Column:
     held = pd.api.types.infer_dtype(values.dropna() if values.dtype == object else values)
     if held in ("integer", "floating", "mixed-integer-float", "decimal") or values.isna().all():
         column = _numbers(name, values)
-        if column.drawback or (days := convert.packed_dates(column.values)) is None:
+        if column.drawback or (packed := convert.packed_dates(column.values)) is None:
             return column
-        values = days
+        values = packed
     if held == "categorical":
         return _categories(name, values.cat.remove_unused_categories())
     if held == "complex" or held.startswith("time"):

@@ -75,6 +75,8 @@ def to_numbers(name: str, texts: pd.Series, decimal: str) -> tuple[pd.Series, li
         fault = tr("{name!r} mixes units or spellings, as in {cells}.", name=name, cells=cells)
         raise UnreadableError(" ".join([fault, tr("Write all its numbers in one way.")]))
     notes = [tr("The numbers in {name!r} are in {unit}.", name=name, unit=unit)] * bool(unit)
+    for text in [text for text in values if re.search(r"\(|-\W*$", text)][:1]:
+        notes.append(tr("In {name!r}, {cell!r} means {n:g}.", name=name, cell=text, n=values[text]))
     return numbers, notes + _as_missing(name, strays)
 
 
@@ -90,6 +92,9 @@ def to_dates(name: str, texts: pd.Series, dayfirst: bool | None) -> tuple[pd.Ser
         if (read[:, :2] <= [31, 12]).all() and all(len(digits) > 1 for digits in year):
             readings[order] = read
     orders = [order for order in readings if dayfirst in (None, order == "dmy")]
+    # 13/03/24, 14/03/24 are days in a row. With dashes, years often come first.
+    if orders[1:] and len({*parts[:, 0]}) > len({*parts[:, 2]}) and "-" not in open_to_doubt[0][:3]:
+        orders = [order for order in orders if order != "ymd"]
     if not orders:
         raise UnreadableError(
             tr("The dates in {name!r} do not fit one order of day and month.", name=name)

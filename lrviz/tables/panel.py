@@ -142,7 +142,7 @@ class Workbench:
             auto = tr("auto: {found}", found=detected) if is_auto else tr("auto")
             if choices is None:
                 control.value = value or ""
-                control.placeholder = auto if name == "encoding" else tr("such as 3, 17")
+                control.placeholder = auto if name == "encoding" else tr("such as 3, 17-20")
             else:
                 control.index = None  # first, or the browser looks for options now gone
                 control.options = [(auto, None), *((label, key) for key, label in labels.items())]
@@ -168,8 +168,7 @@ class Workbench:
             )
         options = {n: v for n in _SETTINGS if (v := self.controls[n].value) not in (None, "")}
         if "skip_lines" in options:
-            words = re.findall(r"[^\s,，\[\]]+", options["skip_lines"])
-            options["skip_lines"] = [int(word) if word.isdecimal() else word for word in words]
+            options["skip_lines"] = list(_line_numbers(options["skip_lines"]))
         try:
             table = read_table(
                 io.BytesIO(source) if isinstance(source, bytes) else source, quiet=True, **options
@@ -290,6 +289,14 @@ class Workbench:
     def _say(self, words: str, bad: bool = False) -> None:
         self.message = tr("{source}: {status}", source=self._name, status=words)
         self._status.value = report.paragraph(self.message, bad)
+
+
+def _line_numbers(typed: str) -> Iterator[int | str]:
+    """The lines in "3, 17-20". Anything else is passed on, for read_table to refuse."""
+    for word in re.findall(r"[^\s,，\[\]]+", typed):
+        span = re.fullmatch(r"(\d+)[-–](\d{1,4})", word)
+        lines = range(int(span[1]), int(span[2]) + 1) if span else ()
+        yield from lines or [int(word) if word.isdecimal() else word]
 
 
 def your_data(source: Table = None) -> Workbench:

@@ -97,6 +97,8 @@ def read_table(
     if spare and table[width - 1].notna().any():
         overfull = (row for row in _rows(body, data, sep) if any(row.cells[width - 1 :]))
         layout.check_widths(overfull, width - 1, sep)
+    if all(table[i].dtype.kind == "O" for i in shape.units):  # Words stand among the numbers.
+        _check_one_table(body, data, names, shape, sep)
     if named_rows:
         table = table.iloc[:, 1:]
         notes.append(tr("Left out the first column, which has no name and labels the rows."))
@@ -104,7 +106,7 @@ def read_table(
         notes.append(tr("The table has no row of names, so its columns are numbered."))
     elif (shape.count(names)[0] or names in remarks) and not header:
         notes.append(tr("Took {row} as the column names. If wrong, set header=False.", row=names))
-    elif any(row.line > names.line for row in outside if row.line < data[0].line):
+    elif any(row.line < data[0].line and not shape.is_remark(row) for row in outside if row.cells):
         notes.append(tr("Took {row} as the column names. If wrong, use skip_lines.", row=names))
 
     table, summaries = without_summaries(_filled(_name_columns(table, typed)), found["decimal"])
@@ -126,7 +128,12 @@ def _check_options(
     lines = skip_lines if isinstance(skip_lines, Collection) else [None]
     is_lines = all(isinstance(n, int) and n > 0 for n in lines)
     for name, value, valid, examples in [
-        ("sep", sep, sep is None or re.fullmatch(r"[\t !#-~，；]", str(sep)), "';', '\\t', ' '"),
+        (
+            "sep",
+            sep,
+            sep is None or re.fullmatch(r"[\t !#-~，；、\u3000]", str(sep)),
+            "';', '\\t', ' '",
+        ),
         ("decimal", decimal, decimal in (None, ".", ","), "'.', ','"),
         ("header", header, isinstance(header, bool | None), "True, False"),
         ("dayfirst", dayfirst, isinstance(dayfirst, bool | None), "True, False"),
@@ -178,6 +185,21 @@ def _rows(body: str, data: list[Row], sep: str) -> Iterator[Row]:
     return layout.split(body.split("\n")[data[0].line - 1 :], sep, data[0].line)
 
 
+def _check_one_table(
+    body: str, data: list[Row], names: Row | None, shape: layout.Shape, sep: str
+) -> None:
+    """Refuse other names above more data, after an empty line."""
+    for gap in islice(re.finditer(r"\n[,;|\s]*\n(?=(.+\n.+))", body), TOP_LINES):
+        first, *rest = layout.split(gap[1].split("\n"), sep)
+        are_names = shape.count(first) == (0, len(shape.units)) and len(shape.units) > 1
+        if are_names and any(map(shape.is_data, rest)) and (names or first).cells != first.cells:
+            row = first._replace(line=body.count("\n", 0, gap.end()) + 1)
+            if row.line > data[0].line:
+                fault = tr("Another table seems to begin on {row}.", row=row)
+                cure = tr("Move it to a file of its own, or name its lines in skip_lines.")
+                raise ValueError(" ".join([fault, cure]))
+
+
 def _parse_with_mark(
     body: str, data: list[Row], width: int, sep: str, decimal: str | None, shape: layout.Shape
 ) -> tuple[pd.DataFrame, str]:
@@ -227,7 +249,7 @@ def _parse(body: str, data: list[Row], width: int, sep: str, decimal: str) -> pd
                 index_col=False,
                 na_values=list(cells.MISSING),
                 keep_default_na=False,
-                skipinitialspace=True,
+                skipinitialspace=" " in body,  # It slows pandas down by half.
                 low_memory=in_pieces,
             )
 

@@ -2,6 +2,7 @@
 
 import io
 import os
+import re
 from pathlib import Path
 from typing import IO, Any
 
@@ -12,7 +13,7 @@ from lrviz.translation import tr
 
 Source = str | os.PathLike[str] | IO[bytes] | IO[str]
 
-MAX_BYTES = 500_000_000
+MAX_BYTES, SAMPLE_BYTES = 500_000_000, 1_000_000
 
 
 def load(
@@ -33,8 +34,12 @@ def load(
         content, used = _decode(content, encoding)
         found["encoding"] = used
         if not (encoding or content.isascii() or used.lower().startswith("utf")):
-            guess = tr("The text seems to be in {encoding}.", encoding=used)
-            notes.append(" ".join([guess, tr("If letters look wrong, set encoding=.")]))
+            word = next(re.finditer(r"\w{0,9}[^\0-\x7f]\w{0,9}", content))[0]
+            guess = tr(
+                "The text seems to be in {name}, which gives {word!r}.", name=used, word=word
+            )
+            cure = tr("If that looks wrong, name the encoding, such as encoding='cp1252'.")
+            notes.append(" ".join([guess, cure]))
     if "\0" in content:
         raise _not_a_table()
     if "\r" in content:
@@ -68,10 +73,10 @@ def _check_size(size: int) -> None:
 def _decode(content: bytes, encoding: str | None) -> tuple[str, str]:
     if content.startswith(b"\xd0\xcf\x11\xe0"):
         raise unreadable(tr("This is an old .xls file or has a password."))
+    # The start of a long file is enough to judge by, unless its accents all come later.
+    size = SAMPLE_BYTES if content[:SAMPLE_BYTES].isascii() == content.isascii() else MAX_BYTES
     era = chardet.EncodingEra.MODERN_WEB
-    encoding = (
-        encoding or chardet.detect(content, encoding_era=era, max_bytes=MAX_BYTES)["encoding"]
-    )
+    encoding = encoding or chardet.detect(content, encoding_era=era, max_bytes=size)["encoding"]
     if encoding is None:
         raise _not_a_table()
     try:

@@ -16,7 +16,7 @@ SUBTOTALS = ["Subtotal", "subtotal", "SUBTOTAL", "Sub-total", "小计", "小計"
 # What a row should hold, by a word in its label.
 STATISTICS: dict[str, list[Callable[[Array], float]]] = {
     r"\b(totals?|sum|summe|gesamt|overall|all)\b|[合总總][计計和分]": [np.sum, np.mean],
-    r"\b(averages?|avg|mean|mittelwert|moyenne|promedio)\b|平均|均值": [np.mean],
+    r"\b(averages?|avg|mean|mittelwert|durchschnitt|moyenne|promedio)\b|平均|均值": [np.mean],
     r"\bmedian\b|中位": [np.median],
     r"\b(sd|std|stdd?ev|deviation)\b|标准差": [np.std, lambda values: values.std(ddof=1)],
     r"\b(min|max)(imum)?\b|\bcount\b|最[大小高低]": [np.min, np.max, len],

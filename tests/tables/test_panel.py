@@ -161,6 +161,7 @@ def test_a_bad_upload_gets_a_message_and_the_next_one_works(content, words):
     [
         (b"a\tb\n1,500\t3\n2,500\t5\n4,500\t9\n", "decimal", ","),
         (b"a,b\n1,3\n2,5\n3,7,8\n4,9\n", "skip_lines", "[4]"),
+        (b"a,b\n1,3\n2,5\n4,9\n\nc,d\n5,1\n6,0\n", "skip_lines", "6-8"),
         (b"0,1\n1.5,3\n2.5,5\n", "header", True),
         (b"a:b\n1:3\n2:5\n", "sep", ":"),
         (b"a,b\n01/02/2024,3\n02/02/2024,5\n04/02/2024,9\n", "dayfirst", True),

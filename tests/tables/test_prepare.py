@@ -176,6 +176,16 @@ def test_day_and_month_are_never_guessed():
         prepare(pd.DataFrame({"when": ["13/01/2023", "01/13/2023"], "y": [1, 2]}), "y")
 
 
+def test_years_of_two_digits():
+    text = "when,y\n24-03-01,5\n24-03-02,7\n24-03-04,4\n"
+    with pytest.raises(ValueError, match=r"'24-03-01' fits several dates.*dayfirst="):
+        prepare(read_table(io.StringIO(text)), "y", ["when"])
+    plain = pd.DataFrame({"when": ["13/03/24", "14/03/24", "16/03/24"], "y": [5, 7, 4]})
+    packed = plain.assign(when=[20240229, 20240301, 20240303])
+    for table in [read_table(io.StringIO(text), dayfirst=False), plain, packed]:
+        assert prepare(table, "y")[0]["when"].tolist() == [0, 1, 3]
+
+
 def test_spellings_of_one_category():
     towns = ["paris", "Paris", "ＰＡＲＩＳ", "Lyon", "Paris", "Lyon "]
     X, _ = prepare(pd.DataFrame({"town": towns, "y": range(6)}), "y")

@@ -84,6 +84,17 @@ def test_a_named_encoding_is_used_and_checked():
             read_table(io.BytesIO(content), encoding=wrong)
 
 
+def test_the_note_on_a_guessed_encoding_shows_what_it_gives():
+    table = read_table(io.BytesIO("hours,Cena (zł)\n1,2\n".encode("cp1250")))
+    assert "Windows-1250, which gives 'zł'" in table.attrs["notes"][0]
+
+
+def test_accents_far_down_the_file(monkeypatch):
+    monkeypatch.setattr(source, "SAMPLE_BYTES", 100)
+    text = "town,y\n" + "Rome,1\n" * 50 + "Köln,2\n"
+    assert read_table(io.BytesIO(text.encode()))["town"].iloc[-1] == "Köln"
+
+
 def test_paths(tmp_path, monkeypatch):
     monkeypatch.setenv("HOME", str(tmp_path))
     monkeypatch.setenv("USERPROFILE", str(tmp_path))
@@ -207,6 +218,9 @@ def test_trouble_where_pandas_begins_a_new_piece():
         (["85㎡", "90.5m²", "70 m2"], [85, 90.5, 70]),
         (["3500元/月", "４２００元/月"], [3500, 4200]),
         (["1 hour", "2 hours"], [1, 2]),
+        (["3-bedroom", "2-bedroom"], [3, 2]),
+        (["Rs. 500", "Rs 700"], [500, 700]),
+        (["5.5 L/100km", "7 L/100km"], [5.5, 7]),
         (["12,5 €", "1.200,00 €"], [12.5, 1200]),
         (["₹1,23,456", "₹950.5"], [123456, 950.5]),
         (["-3.5 °C", "1e1 °C"], [-3.5, 10]),
@@ -248,6 +262,9 @@ NAMED = "name,hours,score\nAnn,1,52\nBo,2,55\nCy,4,63\nDi,5,70\n"
         ("| hours | score |\n|--:|:-|\n| 1 | 52 |\n| 2 | 55 |\n| 4 | 63 |\n| 5 | 70 |\n", ""),
         (("hours,score\n" + ROWS).replace(",", "，"), ""),
         ("hours，score\n" + ROWS, ""),
+        *((("hours,score\n" + ROWS).replace(",", sep), "") for sep in "、\u3000"),
+        ("Survey,Spring\nhours,score\n" + ROWS, "Took line 2"),
+        ("Input,Output\nhours,score\nhour,percent\n" + ROWS, "Took line 2"),
         ("hours,score\nh,points\n" + ROWS, "line 2 (h, points)"),
         ("hours,score\n1 h,52分\n2 h,55分\n4 h,63分\n5 h,70分\n", "'score' are in 分"),
         (NAMED + "Average,3,60\n", "(Average, 3, 60)"),
@@ -305,6 +322,21 @@ def test_a_row_of_data_is_never_dropped_on_a_guess(text):
 )
 def test_names_that_look_like_numbers(text):
     assert read(text) == pd.read_csv(io.StringIO(text)).to_dict("list")
+
+
+def test_a_word_in_the_first_row_does_not_make_it_the_names():
+    assert list(read("student name,test score\nAnnie,absent\nBo,55\nCy,63\n"))[1] == "test score"
+
+
+def test_a_second_table_is_refused_but_repeated_names_are_not():
+    first = "hours,score\n" + ROWS
+    with pytest.raises(ValueError, match=r"Another table .* line 7 \(age, height\)"):
+        read(first + "\nage,height\n10,140\n12,150\n")
+    assert read(first + "\n" + first)["hours"] == [1, 2, 4, 5] * 2
+
+
+def test_a_number_in_brackets_is_noted():
+    assert "'(6.5)' means -6.5" in read_table(io.StringIO("x,y\n1,2\n3,(6.5)\n")).attrs["notes"][0]
 
 
 def test_titles_and_totals_are_reported(caplog):
