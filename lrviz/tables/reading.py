@@ -196,7 +196,7 @@ def _check_one_table(
             row = first._replace(line=body.count("\n", 0, gap.end()) + 1)
             if row.line > data[0].line:
                 fault = tr("Another table seems to begin on {row}.", row=row)
-                cure = tr("Move it to a file of its own, or name its lines in skip_lines.")
+                cure = tr("Move it to a file of its own, or name its lines in skip_lines=.")
                 raise ValueError(" ".join([fault, cure]))
 
 
