@@ -10,11 +10,11 @@ from lrviz.figures.shared.controls import Control, Dragged, batch_slider, rounde
 from lrviz.figures.shared.description import Description
 from lrviz.pictures import marks as mk
 from lrviz.pictures import palette
-from lrviz.pictures.numerals import numeral
 from lrviz.pictures.palette import BOWL, INK
 from lrviz.pictures.scene import Panel, Scene
 from lrviz.solvers.exact import solve
 from lrviz.solvers.inputs import Array, whole_number
+from lrviz.solvers.numerals import numeral
 from lrviz.translation import tr
 
 

@@ -8,9 +8,9 @@ from numpy.typing import ArrayLike
 from lrviz.figures.shared.description import Description
 from lrviz.figures.shared.points import Sample
 from lrviz.pictures import marks as mk
-from lrviz.pictures.numerals import numeral, snapped
 from lrviz.pictures.palette import DATA, ERROR, MODEL
 from lrviz.pictures.scene import Handle, Scene
+from lrviz.solvers.numerals import numeral, snapped
 from lrviz.translation import tr
 
 

@@ -11,12 +11,12 @@ from lrviz.figures.shared.controls import rounded, slider
 from lrviz.figures.shared.description import Description
 from lrviz.figures.shared.panels import Box, contour_values
 from lrviz.pictures import marks as mk
-from lrviz.pictures.numerals import numeral
 from lrviz.pictures.palette import BATCH, BOWL, DATA, INK
 from lrviz.pictures.scene import Pair, Panel, Scene
 from lrviz.solvers.bowl import Bowl
 from lrviz.solvers.exact import solve
 from lrviz.solvers.inputs import Array, dataset
+from lrviz.solvers.numerals import numeral
 from lrviz.solvers.rows import some_rows
 from lrviz.translation import tr, tr_count, translatable
 

@@ -9,10 +9,10 @@ from lrviz.figures.shared import panels
 from lrviz.figures.shared.controls import Dragged
 from lrviz.figures.shared.description import Description
 from lrviz.pictures import marks as mk
-from lrviz.pictures.numerals import numeral
 from lrviz.pictures.palette import BOWL, GRADIENT, INK, MODEL
 from lrviz.pictures.scene import Panel, Scene
 from lrviz.solvers.exact import solve
+from lrviz.solvers.numerals import numeral
 from lrviz.translation import tr
 
 

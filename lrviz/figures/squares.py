@@ -10,11 +10,11 @@ from lrviz.figures.shared.controls import Dragged
 from lrviz.figures.shared.description import Description
 from lrviz.figures.shared.points import Points, Sample
 from lrviz.pictures import marks as mk
-from lrviz.pictures.numerals import numeral
 from lrviz.pictures.palette import DATA, ERROR, MODEL
 from lrviz.pictures.scene import Pair, Panel, Scene
 from lrviz.solvers.bowl import Bowl
 from lrviz.solvers.exact import solve
+from lrviz.solvers.numerals import numeral
 from lrviz.translation import tr
 
 

@@ -6,10 +6,10 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from lrviz.pictures import marks as mk
-from lrviz.pictures.numerals import numeral
 from lrviz.pictures.palette import BOWL, DATA, ERROR, GRADIENT, INK, MODEL
 from lrviz.pictures.scene import Panel, Scene
 from lrviz.solvers.inputs import Array, check_labels, column_names, dataset, vector
+from lrviz.solvers.numerals import numeral
 from lrviz.solvers.rows import some_rows
 from lrviz.translation import tr
 
