@@ -19,6 +19,7 @@ from lrviz.pictures.scene import Handle, Mark, Panel, Scene
 from lrviz.solvers.descent_1d import Function, Roll
 from lrviz.solvers.inputs import Array
 from lrviz.solvers.judge import sentences
+from lrviz.solvers.numerals import significant
 from lrviz.translation import tr, translatable
 
 PARABOLA = Curve(lambda w: 10 * w * w - 15.9 * w + 6.5, lambda w: 20 * w - 15.9, (-14, 15.6))
@@ -36,7 +37,7 @@ STORIES = {  # for each of Roll's kinds, and the preset that shows it on any cur
         "too small",
     ),
     "arrived": (
-        translatable("It slides down one side, and reaches a minimum."),
+        translatable("It slides down one side, and reaches the minimum."),
         translatable("smooth"),
     ),
     "zigzags": (
@@ -45,13 +46,17 @@ STORIES = {  # for each of Roll's kinds, and the preset that shows it on any cur
     ),
     "bounces": (translatable("It bounces between two points for ever."), "bounces"),
     "diverges": (translatable("It diverges: its steps overshoot, and the loss grows."), "diverges"),
-    "onward": (translatable("It heads downhill, and is not at a minimum after {steps} steps."), ""),
-    "one step": (translatable("It lands on a minimum in one step."), ""),
+    "one step": (translatable("It lands on the minimum in one step."), ""),
     "swings": (translatable("It overshoots, and has not settled after {steps} steps."), ""),
     "stays": (translatable("The slope is zero where it starts, so it stays."), ""),
     "stalls": (translatable("It stops where the loss is level, but not at a minimum."), ""),
     "falls": (translatable("It runs away downhill, and finds no bottom."), ""),
     "undefined": (translatable("It steps to where the loss is not defined."), ""),
+}
+OWN_STORIES = {  # a lecturer's own curve may have several minima, or none
+    "slow": translatable("It heads downhill, and is not at a minimum after {steps} steps."),
+    "arrived": translatable("It slides down one side, and reaches a minimum."),
+    "one step": translatable("It lands on a minimum in one step."),
 }
 
 
@@ -113,14 +118,15 @@ def ball(
             ],
             chart: mk.route(mk.xy(steps, e), steps, MODEL),
         }
-        story = tr(STORIES["onward" if loss and kind == "slow" else kind][0], steps=STEPS)
+        story = tr((loss and OWN_STORIES.get(kind)) or STORIES[kind][0], steps=STEPS)
         if loss is None:
-            factor = f"{round(1 - 20 * learning_rate, 12):g}".replace("-", "−")
+            factor = significant(round(1 - 20 * learning_rate, 12), 6)
             each = tr(
                 "Each step multiplies the distance to the minimum by {factor}.", factor=factor
             )
         else:
-            each = tr("It ends at w = {w:.4g}, with a loss of {loss:.4g}.", w=w[-1], loss=e[-1])
+            end, height = significant(w[-1]), significant(e[-1])
+            each = tr("It ends at w = {w}, with a loss of {loss}.", w=end, loss=height)
         story = sentences(story, each * (kind != "stays"))
         if step:
             path, losses, story = overlay(
@@ -134,9 +140,14 @@ def ball(
             marks[chart] += losses
         if gauge:
             marks[gauge] = panels.gauge_needle(gauge, learning_rate, MODEL)
-        line = tr("step {step}:  w = {w:.4g},  slope {slope:.3g},  e = {e:.5g}")
+        line = tr("step {step}:  w = {w},  slope {slope},  e = {e}")
         tilts[np.abs(tilts) < 1e-12 * abs(tilts[0])] = 0  # only rounding is left
-        readouts = [line.format(step=t, w=w[t], slope=tilts[t], e=e[t]) for t in range(len(w))]
+        readouts = [
+            line.format(
+                step=t, w=significant(w[t]), slope=significant(tilts[t], 3), e=significant(e[t], 5)
+            )
+            for t in range(len(w))
+        ]
         handle = Handle(tr("the start"), valley, [start, e[0]], MODEL, move)
         title = tr("Descent on a parabola") if loss is None else tr("Descent on a curve")
         caption = f"α = {learning_rate:g}. {story}"

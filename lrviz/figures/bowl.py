@@ -55,8 +55,7 @@ def bowl(x: ArrayLike, y: ArrayLike) -> Description:
             ],
             chart: mk.route(mk.xy(steps, losses), steps, BATCH, beads=False),
         }
-        line = tr("step {step:,}:  MSE {mse:.4g}")
-        readouts = [line.format(step=t, mse=mse) for t, mse in enumerate(losses.tolist())]
+        readouts = panels.readouts(steps, losses)
         settings = f"α = {learning_rate:g}"
         caption = f"{settings}. {judge(stepper, learning_rate).caption}"
         at = stage.locate(stage.place(np.subtract(view, [0, 45]) / degrees))

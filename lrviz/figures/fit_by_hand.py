@@ -10,7 +10,7 @@ from lrviz.figures.shared.points import Sample
 from lrviz.pictures import marks as mk
 from lrviz.pictures.palette import DATA, ERROR, MODEL
 from lrviz.pictures.scene import Handle, Scene
-from lrviz.solvers.numerals import numeral, snapped
+from lrviz.solvers.numerals import numeral, significant, snapped
 from lrviz.translation import tr
 
 
@@ -71,7 +71,7 @@ def _misses(data: Sample, w: float, b: float) -> str:
             tr(
                 "Its worst miss is {miss}, at x = {x}.",
                 miss=numeral(miss, min(data.fine_b, miss / 4)),
-                x=f"{data.x[worst] + 0:.12g}".replace("-", "−"),
+                x=significant(data.x[worst], 12),
             ),
         ]
     )

@@ -13,6 +13,7 @@ from lrviz.pictures.scene import Mark, Panel, Scene
 from lrviz.solvers.exact import solve
 from lrviz.solvers.inputs import Array, Indices
 from lrviz.solvers.judge import Verdict, judge, judge_losses, rate_limit
+from lrviz.solvers.numerals import significant
 from lrviz.solvers.stepper import Stepper
 from lrviz.solvers.steps import batches_of
 from lrviz.translation import tr, translatable
@@ -70,7 +71,7 @@ def momentum() -> Description:
             marks[fits[i]].append(mk.label(fits[i], name, [0, 4.9], colour, (6, 12)))
 
         settings = f"α = {learning_rate:g}, β = {momentum:g}, B = {batch_size}"
-        caption = _caption(settings, verdicts, [float(distance[-1]) for distance in distances])
+        caption = _caption(settings, verdicts, distances)
         if batch_size == m and learning_rate > bowl.limit:
             limits = tr("The limit on α is {plain:.3f}, or {momentum:.3f} with momentum.")
             caption += " " + limits.format(plain=bowl.limit, momentum=rate_limit(bowl, momentum))
@@ -101,14 +102,16 @@ def _pointer(valley: Panel, name: str, end: Array, row: float, colour: str) -> l
     return [mk.line(leader, colour, 1, dashed=True), mk.label(valley, name, [end[0], row], colour)]
 
 
-def _caption(settings: str, verdicts: list[Verdict], distances: list[float]) -> str:
+def _caption(settings: str, verdicts: list[Verdict], distances: list[Array]) -> str:
     said = [tr("{settings}, {steps} steps.", settings=settings, steps=STEPS)]
     methods = tr("Plain descent"), tr("Momentum"), tr("Adam")
     for method, verdict, distance in zip(methods, verdicts, distances, strict=True):
-        words = tr("{method}: {verdict} (distance {distance:.2g}).")
+        words, far = tr("{method}: {verdict} (distance {distance})."), significant(distance[-1], 2)
         if verdict.status == "diverged":
             words = tr("{method}: {verdict}.")
-        said.append(words.format(method=method, verdict=verdict.brief, distance=distance))
+        elif verdict.kind == "unstable":  # where its last step happens to land says nothing
+            words = tr("{method}: {verdict} (its loss still jumps above where it started).")
+        said.append(words.format(method=method, verdict=verdict.brief, distance=far))
     return " ".join(said)
 
 

@@ -9,7 +9,7 @@ from lrviz.pictures import marks as mk
 from lrviz.pictures.palette import DATA, INK, MODEL
 from lrviz.pictures.scene import Mark, Panel, Scene
 from lrviz.solvers.exact import solve
-from lrviz.solvers.numerals import numeral
+from lrviz.solvers.numerals import numeral, significant
 from lrviz.translation import tr, translatable
 
 
@@ -47,7 +47,7 @@ def normal_equation() -> Description:
             caption = tr(
                 "No single answer: every x is {x}, so the second equation is just {x} times the "
                 "first. Every line through ({x}, {y}) has the same MSE.",
-                x=f"{x[0] + 0:g}".replace("-", "−"),
+                x=significant(x[0], 6),
                 y=numeral(y.mean(), 0.01),
             )
         sums = [

@@ -12,6 +12,7 @@ from lrviz.pictures.scene import Mark, Panel, Scene
 from lrviz.solvers.exact import solve
 from lrviz.solvers.inputs import whole_number
 from lrviz.solvers.judge import judge, judge_losses, sentences
+from lrviz.solvers.numerals import significant
 from lrviz.solvers.stepper import Stepper
 from lrviz.translation import tr, translatable
 
@@ -62,23 +63,13 @@ def race(x: ArrayLike, y: ArrayLike, *, seed: int = 0) -> Description:
                 verdict = judge(stepper, learning_rate)
             else:  # the budget ran out within an epoch
                 verdict = judge_losses(losses[: last + 1], bowl.floor)
+            words, count = tr("{name}: MSE {mse} after {count:,} updates."), last
             if verdict.kind in ("diverges", "unstable"):
-                result = tr("{name}: {verdict}.", name=name, verdict=verdict.brief)
+                words = tr("{name}: {verdict}.")
             elif count_updates:
-                result = tr(
-                    "{name}: MSE {mse:.3g} after {count:,} samples.",
-                    name=name,
-                    mse=losses[last],
-                    count=seen[last],
-                )
-            else:
-                result = tr(
-                    "{name}: MSE {mse:.3g} after {count:,} updates.",
-                    name=name,
-                    mse=losses[last],
-                    count=last,
-                )
-            results.append(result)
+                words, count = tr("{name}: MSE {mse} after {count:,} samples."), seen[last]
+            mse = significant(losses[last], 3)
+            results.append(words.format(name=name, verdict=verdict.brief, mse=mse, count=count))
         if count_updates:
             settings = tr("α = {rate:g}, {count:,} updates each", rate=learning_rate, count=budget)
         else:

@@ -32,7 +32,7 @@ def say_how_to_wake(notebook: Notebook) -> None:
         outputs[:] = [output for output in outputs if _role(output) != LINE]
         for index in reversed(range(len(outputs))):
             if _role(outputs[index]):
-                outputs.insert(index + 1, from_dict(line))  # type: ignore[no-untyped-call]
+                outputs.insert(index + 1, from_dict(line))
 
 
 def _role(output: dict[str, Any]) -> object:

@@ -12,6 +12,7 @@ from lrviz.pictures.scene import Mark, Pair, Panel, Scene
 from lrviz.solvers.bowl import Bowl
 from lrviz.solvers.exact import solve
 from lrviz.solvers.inputs import Array, Data, dataset
+from lrviz.solvers.numerals import significant
 from lrviz.translation import tr
 
 FIRST_VIEW = (12.0, 24.0)  # degrees: turned anticlockwise, and tilted up from the ground
@@ -94,7 +95,7 @@ class Solid:
         ]
         names = [(tr("bias b"), ground[1]), (tr("weight w"), ground[3])]
         if np.hypot(*(top - ground[left])) > 0.2:  # from above, there is no height to name
-            names.append((tr("MSE {mse:.3g}", mse=self.rim), top))
+            names.append((tr("MSE {value}", value=significant(self.rim, 3)), top))
         for name, at in names:
             marks.append(mk.label(panel, name, at, nudge=(float(np.copysign(8, at[0])), -11)))
         return marks
@@ -112,9 +113,9 @@ def bowl_3d(x: ArrayLike, y: ArrayLike) -> Scene:
     panel.still += solid.marks(panel, FIRST_VIEW)
     caption = tr(
         "Each point of the ground is one line, and the height above it is that line's MSE. The "
-        "contours on the ground are the bowl's level rings, seen from above. The dot marks the "
-        "lowest MSE, {floor:.3g}.",
-        floor=solid.bowl.floor,
+        "bowl's rings join points of equal height, and the contours are these rings seen from "
+        "above. The dot marks the lowest MSE, {floor}.",
+        floor=significant(solid.bowl.floor, 3),
     )
     return Scene({panel: []}, tr("The loss as a bowl"), caption, height=408)
 
@@ -146,12 +147,12 @@ def bowl_axes(x: ArrayLike, y: ArrayLike) -> Scene:
         panel.still.append(mk.label(panel, name, bottom + tip, colour, nudge, 17))
     for ring in rings[1::2]:
         at = ring[len(ring) * 3 // 4]
-        words = tr("MSE {mse:.3g}", mse=solid.bowl.mse(at))
+        words = tr("MSE {value}", value=significant(float(solid.bowl.mse(at)), 3))
         panel.still.append(mk.label(panel, words, at, INK, (0, 0), 13))
     caption = tr(
-        "The bowl's two axes meet at a right angle. They are the eigenvectors of XᵀX/m. The "
+        "The arrows meet at a right angle. They point along the eigenvectors of XᵀX/m. The "
         "eigenvalue λ of each is the curvature of J = MSE/2 along it. Here one is "
-        "{condition:,.3g} times the other.",
-        condition=solid.bowl.condition,
+        "{condition} times the other.",
+        condition=significant(solid.bowl.condition, 3),
     )
     return Scene({panel: []}, tr("The bowl's two axes"), caption, height=390)

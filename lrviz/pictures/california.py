@@ -12,7 +12,7 @@ from lrviz.translation import tr
 
 SIDE = 0.5  # of a square, in degrees
 FEWEST = 10  # districts in a square, for its mean to be worth showing
-SHADES = ((0.25, 0.4), (0.5, 0.9))  # the opacity of a mean beyond each size, in $100,000
+SHADES = ((0.25, 0.4), (0.5, 0.9))  # the opacity of a mean from each size up, in $100,000
 
 
 def error_map(longitude: ArrayLike, latitude: ArrayLike, residual: ArrayLike) -> Scene:
@@ -43,7 +43,7 @@ def error_map(longitude: ArrayLike, latitude: ArrayLike, residual: ArrayLike) ->
         panel = Panel((left, 30, 345, 310), *limits, tr("longitude"), tr("latitude"), title)
         panel.still.append(mk.dots(places[some_rows(len(places), 5000)[0]], DATA, 2, alpha=0.3))
         means = np.bincount(square.ravel(), values) / counts * (counts >= FEWEST)
-        shade = np.searchsorted([size for size, _ in SHADES], np.abs(means))
+        shade = np.searchsorted([size for size, _ in SHADES], np.abs(means), side="right")
         for i in np.flatnonzero(shade):
             tile = mk.boxes(west[i], east[i], south[i], north[i])
             panel.still.append(
@@ -55,8 +55,8 @@ def error_map(longitude: ArrayLike, latitude: ArrayLike, residual: ArrayLike) ->
         maps.append(panel)
         coloured.append(np.count_nonzero(shade))
     for top, words, colour in (
-        (60, tr("too high by over"), MODEL),
-        (170, tr("too low by over"), ERROR),
+        (60, tr("too high by at least"), MODEL),
+        (170, tr("too low by at least"), ERROR),
     ):
         key.still.append(mk.label(key, words, [0, top], colour, (1, 0)))
         for level, (size, alpha) in zip((top + 26, top + 52), SHADES, strict=True):
@@ -64,8 +64,8 @@ def error_map(longitude: ArrayLike, latitude: ArrayLike, residual: ArrayLike) ->
             key.still.append(mk.label(key, f"${100_000 * size:,.0f}", [24, level], nudge=(8, 0)))
     caption = tr(
         "Colour shows the mean residual in each square that holds {fewest} or more districts (grey "
-        "dots). Of these {squares} squares, {real} are off by over $25,000. With the residuals "
-        "shuffled among the districts, so that place cannot matter, {chance} are.",
+        "dots). Of these {squares} squares, {real} are wrong by at least $25,000. With the "
+        "residuals shuffled among the districts, so that place cannot matter, {chance} are.",
         fewest=FEWEST,
         squares=np.sum(counts >= FEWEST),
         real=coloured[0],

@@ -38,7 +38,7 @@ def projection() -> Scene:
         mk.label(panel, tr("any other Xθ is further from y"), [6.7, 1.9], nudge=(14, -6)),
     ]
     caption = tr(
-        "Every choice of θ gives a prediction Xθ in the plane spanned by the columns of X. "
+        "Every choice of θ gives a prediction Xθ in the plane that holds the columns of X. "
         "The closest one to y leaves residuals at a right angle to that plane."
     )
     return Scene({panel: []}, tr("Least squares as a projection"), caption, height=300)
@@ -131,11 +131,11 @@ def residuals(y: ArrayLike, y_pred: ArrayLike) -> Scene:
     ]
     right.still.append(mk.fill(mk.boxes(edges[:-1], edges[1:], 0, counts), ERROR, 0.7))
     caption = tr(
-        "Perfect predictions would lie on the thin straight lines. A curve, a funnel or a straight "
-        "edge among the residuals is something that the model misses."
+        "Perfect predictions would lie on the thin straight lines. If the residuals form a curve, "
+        "a band that widens or a straight edge, the model misses something."
     )
     if note:
-        caption += " " + tr("The scatters show {rows}.", rows=note)
+        caption += " " + tr("The dots show {rows}.", rows=note)
     return Scene({left: [], middle: [], right: []}, tr("Residuals for {name}", name=name), caption)
 
 

@@ -10,19 +10,16 @@ from lrviz.solvers.exact import Solution, solve
 from lrviz.solvers.inputs import Array, Indices, dataset, parameters, positive, whole_number
 from lrviz.solvers.judge import Status, judge, safe_rate, sentences, tolerance
 from lrviz.solvers.model import Model, log
+from lrviz.solvers.numerals import significant
 from lrviz.solvers.stepper import Stepper
 from lrviz.translation import tr, translatable
 
 _HEADINGS = {
     "converged": translatable(
-        "Gradient descent converged after {steps:,} steps, training MSE {mse:.6g}"
+        "Gradient descent converged after {steps:,} steps, training MSE {mse}"
     ),
-    "diverged": translatable(
-        "Gradient descent diverged after {steps:,} steps, training MSE {mse:.6g}"
-    ),
-    "stopped": translatable(
-        "Gradient descent stopped after {steps:,} steps, training MSE {mse:.6g}"
-    ),
+    "diverged": translatable("Gradient descent diverged after {steps:,} steps, training MSE {mse}"),
+    "stopped": translatable("Gradient descent stopped after {steps:,} steps, training MSE {mse}"),
 }
 
 
@@ -34,7 +31,8 @@ class Run(Model):
     status: Status
 
     def __repr__(self) -> str:
-        return self._describe(tr(_HEADINGS[self.status], steps=self.steps[-1], mse=self.losses[-1]))
+        mse = significant(self.losses[-1], 6)
+        return self._describe(tr(_HEADINGS[self.status], steps=self.steps[-1], mse=mse))
 
 
 def gradient_descent(
@@ -94,11 +92,10 @@ def gradient_descent(
         message = sentences(verdict.story, verdict.cure)
     elif status == "stopped":
         gap = tr(
-            "After {epochs:,} epochs, the MSE is {excess:.2g} above the lowest possible, "
-            "{floor:.6g}.",
+            "After {epochs:,} epochs, the MSE is {excess} above the lowest possible, {floor}.",
             epochs=stepper.epoch,
-            excess=stepper.excess,
-            floor=best.floor,
+            excess=significant(stepper.excess, 2),
+            floor=significant(best.floor, 6),
         )
         message = sentences(gap, verdict.story * (verdict.kind != "arrived"), verdict.cure)
     message = sentences(message, best.explain_rank(data))

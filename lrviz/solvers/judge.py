@@ -12,6 +12,7 @@ import numpy as np
 
 from lrviz.solvers.bowl import Bowl
 from lrviz.solvers.inputs import Array
+from lrviz.solvers.numerals import significant
 from lrviz.solvers.stepper import Stepper
 from lrviz.translation import tr, tr_count, translatable
 
@@ -22,11 +23,11 @@ KINDS = {
     "arrived": (translatable("at the bottom"), translatable("It reaches the bottom.")),
     "recovered": (
         translatable("thrown out, but back"),
-        translatable("It is thrown out, to an MSE of {peak:.3g}, and then comes back."),
+        translatable("It is thrown out, to an MSE of {peak}, and then comes back."),
     ),
     "thrown": (
         translatable("thrown out"),
-        translatable("It is thrown out, to an MSE of {peak:.3g}, and is not back by the end."),
+        translatable("It is thrown out, to an MSE of {peak}, and is not back by the end."),
     ),
     "unstable": (
         translatable("unstable"),
@@ -37,7 +38,7 @@ KINDS = {
     "diverges": (translatable("diverges"), translatable("It diverges.")),
     "leaps": (
         translatable("leaps"),
-        translatable("Its loss leaps up in a single step, and goes as high as {leap:.3g}."),
+        translatable("Its loss leaps up in a single step, and goes as high as {leap}."),
     ),
     "short": (translatable("not at the bottom"), translatable("It ends above the bottom.")),
     "noise": (
@@ -87,20 +88,18 @@ class Verdict:
     @property
     def story(self) -> str:
         opening = tr("Its steps overshoot, so it zigzags.") * self.zigzags
-        return sentences(
-            opening, tr(KINDS[self.kind][1], peak=self.peak, leap=self.leap), self.cause
-        )
+        peak, leap = significant(self.peak, 3), significant(self.leap, 3)
+        return sentences(opening, tr(KINDS[self.kind][1], peak=peak, leap=leap), self.cause)
 
     @property
     def caption(self) -> str:
         advice = tr("α = {rate:g} is safe.", rate=self.safe_rate) if self.safe_rate else ""
         ending = tr_count(
-            "Its MSE ends at {level:.4g}; the lowest possible is {floor:.4g}.",
-            "In the last {count:,} steps its MSE averages {level:.4g}; "
-            "the lowest possible is {floor:.4g}.",
+            "Its MSE ends at {level}; the lowest possible is {floor}.",
+            "In the last {count:,} steps its MSE averages {level}; the lowest possible is {floor}.",
             self.span,
-            level=self.level,
-            floor=self.floor,
+            level=significant(self.level),
+            floor=significant(self.floor),
         )
         return sentences(self.story, advice, ending * (self.kind != "diverges"))
 

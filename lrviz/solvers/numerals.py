@@ -22,3 +22,10 @@ def numeral(value: float, resolution: float = 0) -> str:
         digits = math.floor(math.log10(abs(value))) + places + 1 if value else 1
         text = f"{value:.{min(digits, 15)}g}"
     return text.replace("-", "−")
+
+
+def significant(value: float, digits: int = 4) -> str:
+    """At most that many digits, and an exponent only where it is needed: 85,540 but 5.039e+16."""
+    rounded = float(f"{value:.{digits}g}") + 0.0
+    text = f"{rounded:,.{max(digits, 9)}g}"
+    return "−" + text[1:] if rounded < 0 else text

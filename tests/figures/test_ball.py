@@ -6,6 +6,7 @@ import numpy as np
 import pytest
 from descent_claims import paths
 from numpy.testing import assert_allclose
+from scene_reading import numbers
 
 from lrviz.figures import ball
 
@@ -75,7 +76,7 @@ def test_tangents_readouts_and_the_start():
     left, right = tangents.points.reshape(-1, 2, 2).transpose(1, 0, 2)
     assert_allclose((left + right) / 2, paths(scene)[0])
     assert_allclose((right - left)[:, 1] / (right - left)[:, 0], 20 * w - 15.9, atol=1e-9)
-    assert scene.readouts[0] == "step 0:  w = -4,  slope -95.9,  e = 230.1"
+    assert scene.readouts[0] == "step 0:  w = −4,  slope −95.9,  e = 230.1"
     assert scene.settings == "α = 0.02, from -4"
     with pytest.raises(ValueError, match="from -12 to 14"):
         figure.scene(start=99)
@@ -103,7 +104,8 @@ def test_a_lecturers_own_curve(name, given):
         expected = loop(slope, start.value, rate, min(len(w) - 1, 2))
         assert_allclose(w[:3], expected, rtol=1e-4, atol=1e-5 * width)
         assert_allclose(e, [loss(at) for at in w])
-        assert f"ends at w = {w[-1]:.4g}, with a loss of {e[-1]:.4g}." in scene.caption
+        said = [float(number) for number in numbers(scene.caption)[-2:]]
+        assert said == [float(f"{w[-1]:.4g}"), float(f"{e[-1]:.4g}")]
         gap, moves = np.abs(w[-1] - np.array(minima)).min() / width, np.diff(w)
         turned = (moves[1:] * moves[:-1] < 0).any()
         true = {

@@ -25,7 +25,7 @@ def test_every_stop(x, y, start, steps):
     figure = batch_descent(x, y, start=start, steps=steps)
     for rate in figure.controls["learning_rate"].stops:
         scene, loop = figure.scene(learning_rate=rate), Loop(x, y, rate, len(y), steps, start=start)
-        loop.check(scene.caption.removeprefix(f"Batch descent, α = {rate:g}: "))
+        loop.check(scene.caption.removeprefix(f"Batch descent, α = {rate:g}. "))
         assert ("diverges" in scene.caption) == (rate > loop.limit)
         path, losses = paths(scene)
         assert_allclose(path[:4], loop.path[:4], atol=1e-12 * np.abs(loop.path[:4]).max())

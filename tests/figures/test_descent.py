@@ -39,7 +39,7 @@ def figure_of(name, **options):
 
 
 def story(scene):
-    return scene.caption.split(": ", 1)[1]
+    return scene.caption.split(". ", 1)[1]
 
 
 def loop_of(name, values):

@@ -37,7 +37,9 @@ def mse(thetas):
 
 
 def said(caption, method):
-    pattern = rf"{SUBJECTS[method]}: ([a-z ,]+?)(?: \(distance (\S+)\))?\."
+    pattern = (
+        rf"{SUBJECTS[method]}: ([a-z ,]+?)(?: \(distance (\S+)\)| \(its loss still jumps .*?\))?\."
+    )
     return re.search(pattern, caption).groups()
 
 

@@ -12,6 +12,7 @@ from lrviz.pictures.palette import BOWL, DATA, ERROR, GRADIENT, INK
 from lrviz.pictures.scene import Handle, Mark, Panel
 from lrviz.solvers.bowl import Bowl
 from lrviz.solvers.inputs import Array, Data, Indices, dataset
+from lrviz.solvers.numerals import significant
 from lrviz.translation import tr
 
 LEFT, MIDDLE, RIGHT = ((left, 30, 255, 255) for left in (66, 400, 734))
@@ -51,8 +52,8 @@ def contour_values(
         if inside and np.hypot(*(spot - taken)) > 40 and len(marks) < 3:
             # Enough digits to tell it from the floor.
             digits = int(np.clip(2 + np.log10(1 + bowl.floor / excess), 2, 6))
-            value = float(f"{bowl.floor + excess:.{digits}g}")
-            text = f"{value:g}" if marks else tr("MSE {value:g}", value=value)
+            value = significant(bowl.floor + excess, digits)
+            text = value if marks else tr("MSE {value}", value=value)
             marks.append(replace(mk.label(panel, text, at, size=12), alpha=0.7))
             taken = spot
     return marks
@@ -84,8 +85,8 @@ def rate_gauge(top: float, low: float, limit: float, notes: tuple[str, str]) -> 
     )
     edges = [low, limit / 2, limit, 2.5 * limit]
     regimes = (
-        (tr("creeps in from one side"), BOWL),
-        (tr("zigzags in"), GRADIENT),
+        (tr("converges from one side"), BOWL),
+        (tr("zigzags"), GRADIENT),
         (tr("diverges"), ERROR),
     )
     for (name, colour), start, end in zip(regimes, edges, edges[1:], strict=False):
@@ -111,6 +112,11 @@ def frames(steps: int, most: int = 200) -> Indices:
         return np.arange(steps + 1)
     even = np.arange(most + 1)
     return np.asarray(even + np.round((steps - most) * (even / most) ** 4), np.intp)
+
+
+def readouts(steps: Indices, losses: Array) -> list[str]:
+    line, each = tr("step {step:,}:  MSE {mse}"), zip(steps.tolist(), losses.tolist(), strict=True)
+    return [line.format(step=step, mse=significant(mse)) for step, mse in each]
 
 
 def outline(losses: Array, visited: Indices, most: int = 500) -> Indices:

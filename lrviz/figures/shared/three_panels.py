@@ -1,7 +1,7 @@
 """The three linked panels of a descent: the model on its data, the path, and the loss."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
@@ -11,12 +11,13 @@ from lrviz.figures.shared.controls import rounded
 from lrviz.figures.shared.student_step import overlay
 from lrviz.pictures import marks as mk
 from lrviz.pictures import palette
-from lrviz.pictures.palette import DATA, INK
+from lrviz.pictures.palette import DATA, ERROR, INK
 from lrviz.pictures.scene import Mark, Panel, Scene
 from lrviz.solvers.bowl import Bowl
 from lrviz.solvers.exact import solve
 from lrviz.solvers.inputs import Array, Data, Indices
-from lrviz.solvers.judge import judge, round_down
+from lrviz.solvers.judge import judge, round_down, sentences
+from lrviz.solvers.numerals import significant
 from lrviz.solvers.rows import some_rows
 from lrviz.solvers.stepper import Stepper
 from lrviz.solvers.steps import batches_of
@@ -24,9 +25,9 @@ from lrviz.translation import tr, translatable
 
 DECAY = 1.0  # with the switch on, the rate in epoch e is α / (1 + e)
 HEADINGS = {
-    palette.BATCH: translatable("Batch descent, {settings}: {story}"),
-    palette.MINI_BATCH: translatable("Mini-batch descent, {settings}: {story}"),
-    palette.STOCHASTIC: translatable("Stochastic descent, {settings}: {story}"),
+    palette.BATCH: translatable("Batch descent, {settings}."),
+    palette.MINI_BATCH: translatable("Mini-batch descent, {settings}."),
+    palette.STOCHASTIC: translatable("Stochastic descent, {settings}."),
 }
 
 
@@ -55,7 +56,9 @@ class ThreePanels:
 
     def _loss_panel(self, epochs: int) -> Panel:
         unit, first = tr("step") if self.batch_only else tr("epoch"), self.bowl.mse(self.start)
-        return panels.loss_panel(panels.RIGHT, unit, epochs, self.bowl.floor, float(first))
+        chart = panels.loss_panel(panels.RIGHT, unit, epochs, self.bowl.floor, float(first))
+        chart.title = tr("Training loss (dashed: held-out)") if self.held_out else chart.title
+        return chart
 
     def _set_line_panels(self, note: str) -> None:
         x, y = self.data.X[self.rows, 0], self.data.y[self.rows]
@@ -71,23 +74,17 @@ class ThreePanels:
     def _set_plane_panels(self, note: str) -> None:
         y = self.data.y[self.rows]
         limits = mk.padded(y, 0.2)
-        names = tr("actual {target}", target=self.target), tr("predicted")
+        names = tr("actual {target}", target=self.target), tr("predicted (perfect on the line)")
         self.model = Panel(panels.LEFT, limits, limits, *names, note or tr("Predictions"))
-        self.model.still += [
-            mk.line(mk.xy(limits, limits), DATA, 1),
-            mk.label(self.model, tr("perfect"), [limits[1]] * 2, INK, (-26, 10), 13),
-        ]
+        self.model.still.append(mk.line(mk.xy(limits, limits), DATA, 1))
         curvatures, directions = self.bowl.principal
         chosen = [max(self.bowl.rank - 1, 1), 0]
         # Each direction's sign is arbitrary; fixing it gives every machine the same picture.
         plane = directions[chosen]
         self._plane = plane * np.where(plane @ (self.start - self.bowl.bottom) > 0, -1, 1)[:, None]
         cut = Bowl(np.diag(np.sqrt(curvatures[chosen])), np.zeros(2), self.bowl.floor, rank=2)
-        labels = tr("flattest direction"), tr("steepest direction"), tr("Slice through the minimum")
+        labels = tr("flattest direction"), tr("steepest direction"), tr("Path's shadow on a slice")
         self.valley = panels.bowl_panel(panels.MIDDLE, cut, self.project(self.start), labels)
-        words = tr("path's shadow in 2 of {count} dimensions", count=len(self.start))
-        corner = self.valley.xlim[0], self.valley.ylim[1]
-        self.valley.still.append(mk.label(self.valley, words, corner, INK, (1, 10), 12))
 
     def project(self, path: Array) -> Array:
         return path if self.flat else (path - self.bowl.bottom) @ self._plane.T
@@ -171,23 +168,16 @@ class ThreePanels:
             ],
             chart: mk.route(mk.xy(times, losses[kept]), reached, colour, beads=False),
         }
-        line, columns = tr("step {step:,}:  MSE {mse:.4g}"), [steps, losses, losses]
-        columns = [column[visited].tolist() for column in columns]
+        readouts = panels.readouts(steps[visited], losses[visited])
         if self.held_bowl:
             held = self.held_bowl.mse(path[kept])
-            corner = chart.xlim[1], chart.ylim[1]
-            marks[chart] += [
-                mk.rival(mk.xy(times, held), reached, INK)[0],
-                mk.label(chart, tr("training"), corner, colour, (-1, 28), 14),
-                mk.label(chart, tr("held-out (dashed)"), corner, INK, (-1, 46), 14),
-            ]
-            line = tr("step {step:,}:  MSE {mse:.4g}, held-out {held:.4g}")
-            columns[2] = held[reached].tolist()
-        readouts = [line.format(step=t, mse=a, held=b) for t, a, b in zip(*columns, strict=True)]
+            marks[chart].append(mk.rival(mk.xy(times, held), reached, INK)[0])
+            line, each = tr("{readout}, held-out {mse}"), zip(readouts, held[reached], strict=True)
+            readouts = [line.format(readout=text, mse=significant(mse)) for text, mse in each]
 
         dials = f"α = {learning_rate:g}" + f", B = {batch_size:,}" * (not self.batch_only)
         story = judge(stepper, learning_rate, DECAY * decay).caption
-        caption = tr(HEADINGS[colour], settings=dials, story=story)
+        caption = sentences(tr(HEADINGS[colour], settings=dials), story)
         if step:
             x, y = self.data.X[:, 0], self.data.y
             theirs, their_loss, story = overlay(  # students write (w, b), and θ is (b, w)
@@ -213,7 +203,8 @@ class ThreePanels:
         if not self.flat:
             predicted = thetas[:, :1] + thetas[:, 1:] @ X.T
             spans = mk.one_at_a_time(count, len(y))
-            return [mk.dots(mk.xy(y, predicted), colour, 6, alpha=0.6, spans=spans)]
+            dots = mk.dots(mk.xy(y, predicted), colour, 6, alpha=0.6, spans=spans)
+            return [dots, *self._if_gone(predicted, tr("predictions are off the chart"))]
         lines = mk.model_lines(self.model, thetas)
         early = [t for t in (0, 1, 2, 3, 5, 8, 13, 21) if t < count]
         so_far = 3 * np.searchsorted(early, np.arange(count))
@@ -228,4 +219,12 @@ class ThreePanels:
             lit = points[np.where(steps[:, None] > 0, batches[steps - 1], self.m)]
             spans, dot = mk.one_at_a_time(count, size), float(np.clip(16 / size**0.2, 6, 13))
             marks.append(mk.dots(lit, colour, dot, spans=spans, glide=False))
-        return marks
+        return marks + self._if_gone(lines[..., 1], tr("the line is off the chart"))
+
+    def _if_gone(self, heights: Array, words: str) -> list[Mark]:
+        """A label for the frames whose row of `heights` leaves the first panel empty."""
+        (low, high), left = self.model.ylim, self.model.xlim[0]
+        above, below = heights > high, heights < low
+        gone = above.all(1) | below.all(1) if self.flat else (above | below).all(1)
+        label = mk.label(self.model, words, [left, high], ERROR, (4, 12), 14)
+        return [replace(label, spans=np.outer(gone, [0, 1]), glide=False)] * bool(gone.any())

@@ -71,6 +71,7 @@ function paintText(pen, mark, x, y) {
 }
 
 function paintMark(pen, mark, points, squeeze) {
+  if (!points.length) return;
   if (mark.kind === "text") return paintText(pen, mark, points[0] * squeeze, points[1]);
   pen.beginPath();
   for (let i = 0, lifted = true; i < points.length; i += 2) {
