@@ -1,6 +1,7 @@
 """Run lessons and store their outputs, with each live figure as its still alone.
 
 Usage: python tools/refresh_outputs.py [notebook ...]
+With no notebook named, it runs every lesson in every language.
 """
 
 import sys
@@ -10,8 +11,8 @@ import nbformat
 from nbclient import NotebookClient
 
 from lrviz.lab.saved import drop_views
-
-LESSONS = Path(__file__).parent.parent / "notebooks"
+from lrviz.launcher import lessons
+from lrviz.translation import LANGUAGES
 
 
 def refresh(path: Path) -> None:
@@ -24,6 +25,7 @@ def refresh(path: Path) -> None:
 
 
 if __name__ == "__main__":
-    for path in map(Path, sys.argv[1:] or sorted(LESSONS.glob("*.ipynb"))):
+    every = [path for lang in LANGUAGES for path in lessons(lang)]
+    for path in [Path(name) for name in sys.argv[1:]] or every:
         refresh(path)
-        print(f"{path.name}: {path.stat().st_size // 1000} kB")
+        print(f"{path}: {path.stat().st_size // 1000} kB")
