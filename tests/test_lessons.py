@@ -16,11 +16,12 @@ each_lesson = pytest.mark.parametrize("path", LESSONS.values(), ids=LESSONS)
 def test_it_reads_well_before_it_is_run(path):
     notebook = nbformat.read(path, 4)
     nbformat.validate(notebook)
+    assert path.stat().st_size < 600_000
     assert VIEW not in path.read_text(encoding="utf-8")
     for cell in notebook.cells:
         if cell.cell_type == "code" and re.search(r"lrviz\.(explore|pictures)\.", cell.source):
             assert "image/png" in cell.outputs[-1].data
-        for link in re.findall(r"\]\((\w+\.ipynb)\)", cell.source):
+        for link in re.findall(r"\]\(([\w./]+\.(?:ipynb|md))[#)]", cell.source):
             assert (path.parent / link).is_file()
 
 

@@ -1,7 +1,6 @@
 """One lesson in another language: its catalogue, and the notebook that this gives."""
 
 import re
-from copy import deepcopy
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
@@ -43,7 +42,7 @@ class Lesson:
 
         for cell in _read(self.english).cells:
             _reworded(cell, partial(collect, cell.id))
-        messages = Catalog(self.lang, header_comment="# Model-translated.", fuzzy=False)
+        messages = Catalog(self.lang, header_comment="", project="lrviz", fuzzy=False)
         if self.catalogue.exists():
             messages = catalogues.read(self.catalogue)
         messages.update(template, update_creation_date=False)
@@ -61,8 +60,8 @@ class Lesson:
         code = [cell for cell in notebook.cells if cell.cell_type == "code"]
         code[0].source = _speaking(code[0].source, self.lang)
         for cell in code:
-            old = stored.get(cell.id, {"outputs": [], "execution_count": None})
-            cell.outputs, cell.execution_count = deepcopy(old["outputs"]), old["execution_count"]
+            old = stored.get(cell.id, nbformat.v4.new_code_cell())
+            cell.outputs, cell.execution_count = old.outputs, old.execution_count
         return notebook
 
     def stored_code(self) -> dict[str, NotebookNode]:
