@@ -43,7 +43,7 @@ def fan(x: ArrayLike, y: ArrayLike, *, seed: int = 0) -> Description:
     ]
     # A stream of its own: with the numbers that made the data, each batch would be sorted by x.
     rng = np.random.default_rng(whole_number(seed, "seed", 0)).spawn(1)[0]
-    orders, rate = rng.random((30, m)).argsort(axis=1), rounded(0.4 * bowl.limit, 1)
+    orders, rate = rng.random((30, m)).argsort(axis=1), rounded(0.2 * bowl.limit, 1)
 
     def draw(batch_size: int, theta: Any) -> Scene:
         size, at = batch_size, np.array(theta, float)

@@ -22,11 +22,11 @@ def normal_equation() -> Description:
         board.still.append(mk.label(board, words, at, size=21))
 
     def matrix(rows: list[list[str]], x: float, y: float, colour: str = INK) -> list[Mark]:
-        half = 44 * len(rows[0])
+        half = 44 * len(rows[0]) + 6 * max(len(rows[0][0]) - 5, len(rows[1][0]) - 5, 0)
         bracket = np.array([[half - 8, -34], [half, -34], [half, 34], [half - 8, 34]])
         marks = [mk.line(mk.strokes(np.array([bracket, -bracket]) + np.array([x, y])), INK, 1.5)]
         for (i, j), words in np.ndenumerate(rows):
-            at = x - half + 44 + 88 * j, y - 16 + 32 * i
+            at = x + 88 * j - 44 * (len(rows[0]) - 1), y - 16 + 32 * i
             marks.append(mk.label(board, str(words), at, colour, size=20))
         return marks
 
@@ -55,7 +55,7 @@ def normal_equation() -> Description:
             *matrix([["b"], ["w"]], 270, 74, MODEL),
             *matrix([[numeral(value, 0.01)] for value in moments], 420, 74),
             mk.label(board, f"det XᵀX = {abs(np.linalg.det(gram)):.2f}", (255, 150), size=19),
-            mk.label(board, "θ  =", (195, 232), size=21),
+            mk.label(board, "θ  =", (185, 232), size=21),
             *matrix(answer, 280, 232, MODEL),
         ]
         fits = mk.line(mk.strokes(mk.model_lines(left, lines)), MODEL, 3 if bowl.rank == 2 else 1.5)

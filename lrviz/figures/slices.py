@@ -1,5 +1,6 @@
 """Lesson 5: what a gradient is."""
 
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -47,7 +48,7 @@ def slices(x: ArrayLike, y: ArrayLike) -> Description:
         marks = {
             valley: [
                 mk.line(crosshair, INK, 1, dashed=True),
-                *mk.contours(valley, bowl, [bowl.excess(at)], shaded=False),
+                replace(mk.contours(valley, bowl, [bowl.excess(at)])[-1], colour=MODEL, size=1.5),
                 mk.line(mk.arrows(valley, at, tip), GRADIENT, 3),
                 mk.dots(at, MODEL, 13),
                 mk.label(valley, "∇J", tip, GRADIENT, (-10, 4), 17),

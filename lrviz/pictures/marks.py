@@ -1,5 +1,6 @@
 """The vocabulary that figures are written in: each function makes marks or their points."""
 
+from dataclasses import replace
 from typing import Any, Literal
 
 import numpy as np
@@ -94,15 +95,14 @@ def model_lines(panel: Panel, thetas: ArrayLike) -> Array:
     return xy(panel.xlim, b + w * np.array(panel.xlim))
 
 
-def contours(panel: Panel, bowl: Bowl, excesses: ArrayLike, shaded: bool = True) -> list[Mark]:
+def contours(panel: Panel, bowl: Bowl, excesses: ArrayLike) -> list[Mark]:
     """Level curves of a two-parameter bowl: ellipses, stretched to lines if it is a trough."""
     curvature, directions = np.linalg.eigh(bowl.root.T @ bowl.root)
     reach = 30 * max(np.ptp(panel.xlim), np.ptp(panel.ylim))
     levels = np.asarray(excesses, float)[:, None, None]
     radii = np.minimum(np.sqrt(levels / np.maximum(curvature, 1e-200)), reach)
     rings = bowl.bottom + (_CIRCLE * radii) @ directions.T
-    shading = [fill(ring, BOWL, 0.045) for ring in rings] if shaded else []
-    return [*shading, line(strokes(rings), BOWL, 1, alpha=0.9)]
+    return [*(fill(ring, BOWL, 0.045) for ring in rings), line(strokes(rings), BOWL, 1, alpha=0.9)]
 
 
 def contour_levels(top: float, count: int = 8) -> Array:
@@ -134,6 +134,5 @@ def padded(values: ArrayLike, margin: float = 0.08) -> Pair:
 
 def rival(points: Array, reached: Indices, colour: str) -> list[Mark]:
     """A dashed route beside the real one, which may end sooner and is never pinned."""
-    path, *rest = route(points, np.minimum(reached, len(points) - 1), colour)
-    path.dashed, path.is_path = True, False
-    return [path, *rest]
+    path, head = route(points, np.minimum(reached, len(points) - 1), colour, beads=False)
+    return [replace(path, size=2.2, dashed=True, is_path=False), head]

@@ -20,7 +20,7 @@ def test_the_slopes_and_the_arrow_are_the_gradient(name):
         tail, tip = shapes(marks(scene, 0, "line", GRADIENT)[0])[0, :2]
         assert_allclose(tail, at)
         assert_allclose((tip - at) / np.hypot(*tip - at), gradient / np.hypot(*gradient), atol=1e-6)
-        ring = shapes(marks(scene, 0, "line", BOWL)[-1])[0]
+        ring = shapes(marks(scene, 0, "line", MODEL)[-1])[0]
         assert mse(x, y, *ring[24]) == pytest.approx(mse(x, y, *at)) or mse(
             x, y, *ring[0]
         ) == pytest.approx(mse(x, y, *at))

@@ -19,14 +19,18 @@ LEFT, MIDDLE, RIGHT = ((left, 30, 255, 255) for left in (66, 400, 734))
 Box = tuple[float, float, float, float]
 
 
-def bowl_panel(box: Box, bowl: Bowl, start: Array, labels: tuple[str, str, str]) -> Panel:
-    """Contours, framed to hold the start, the minimum, and room to overshoot it."""
+def bowl_panel(
+    box: Box, bowl: Bowl, start: Array, labels: tuple[str, str, str], rate: float = 0
+) -> Panel:
+    """Contours, framed to hold the start, a batch step from it at `rate`, and the minimum."""
     gap = start - bowl.bottom
     spread = np.sqrt(max(bowl.floor, 1e-12) / np.maximum((bowl.root**2).sum(axis=0), 1e-100))
     half = 0.98 * np.where(gap.any(), np.abs(gap), spread)
     # One scale for both axes keeps right angles true, unless it would flatten the picture.
     if half.min() == 0 or 0.02 < spread[0] / spread[1] < 50:
         half = np.multiply(box[2:], max(half / box[2:]))
+    stepped = 0.75 * gap - rate * bowl.root.T @ bowl.root @ gap
+    half = half * max(1, *np.abs(stepped) / half)
     low, high = bowl.bottom + 0.25 * gap - half, bowl.bottom + 0.25 * gap + half
     panel = Panel(box, (low[0], high[0]), (low[1], high[1]), *labels)
     top = bowl.excess(np.array([low, high, [low[0], high[1]]])).max()

@@ -69,7 +69,8 @@ class ThreePanels:
         many = len(x) > 30
         self.model.still.append(mk.dots(mk.xy(x, y), DATA, 5 if many else 11, alpha=1 - 0.4 * many))
         labels = tr("bias b"), tr("weight w"), tr("Path on the contours")
-        self.valley = panels.bowl_panel(panels.MIDDLE, self.bowl, self.start, labels)
+        rate = self.bowl.limit if self.batch_only else 0
+        self.valley = panels.bowl_panel(panels.MIDDLE, self.bowl, self.start, labels, rate)
 
     def _set_plane_panels(self, note: str) -> None:
         y = self.data.y[self.rows]
