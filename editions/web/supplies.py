@@ -12,6 +12,7 @@ from typing import Any
 
 HERE = Path(__file__).resolve().parent
 ROOT = HERE.parent.parent
+# It names their own dependencies too, to pin all that reaches the site and keep its licence.
 PACKAGES = HERE / "package.json"
 # The platform and the version of Python are those of the Pyodide in package.json.
 NUMPY = ["numpy==2.6.0", "--platform=pyemscripten_2026_0_wasm32", "--python-version=3.14"]
