@@ -187,6 +187,25 @@ def test_a_student_drags_errs_is_told_and_finds_the_answer_again(visit, in_cpyth
         eventually(progress.text_content, "Exercises solved: 1 of 2")
 
 
+def test_a_slider_moved_straight_after_a_preset_leaves_no_control_behind(visit):
+    with visit("en/06_stochastic_and_mini_batch.html") as page:
+        figure = live(page.locator(".figure[id]").first)
+        caption, size = figure.sliders.first.evaluate(
+            """(range) => new Promise((resolve) => {
+              const all = (selector) => range.getRootNode().querySelectorAll(selector);
+              const [caption] = all(".caption"), [, size] = all(".number");
+              const report = () => resolve([caption.textContent, size.value]);
+              new MutationObserver(report).observe(caption, { childList: true });
+              all(".own button")[0].click();
+              range.value = 0;
+              range.dispatchEvent(new Event("input"));
+            })"""
+        )
+        assert "B = 1:" in caption and size == "1"
+        figure.says(f"α = {figure.numbers.first.input_value()}, B = 1:")
+        assert figure.sliders.first.input_value() == "0"
+
+
 def test_a_figure_follows_the_answer_and_endless_loops_lose_nothing(visit):
     with visit(BALL) as page:
         exercise, section = page.locator(".exercise").first, page.locator("[data-runs-answers]")
@@ -248,7 +267,10 @@ def test_on_a_phone_panels_stack_and_a_finger_moves_a_slider(visit):
         eventually(figure.caption, lambda now: now != before)
         paper, shade = page.locator("body"), "(body) => getComputedStyle(body).backgroundColor"
         assert paper.evaluate(shade) != "rgb(255, 255, 255)"
+        place = page.evaluate("scrollY")
+        page.locator(".theme").focus()
         page.locator(".theme").tap()
+        assert page.evaluate("scrollY") == place
         page.reload()
         assert paper.evaluate(shade) == "rgb(255, 255, 255)"
 

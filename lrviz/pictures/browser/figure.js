@@ -144,8 +144,10 @@ function mountFigure(host, opening, ask, patience) {
       shownEdits = editsSent;
       show({ at: reply.at, scene: reply.scene });
     }
+    // Even in the middle of a drag, because a preset just before it may have moved other controls.
+    const moves = queue.filter(([kind]) => kind === "set");
+    showControls(moves.reduce((at, [, name, value]) => withValue(at, name, value), reply.at));
     if (editsSent === edits) {
-      showControls(reply.at);
       stage.classList.remove("waiting");
       const complaint = reply.refused || reply.error;
       if (complaint || (error && !reply.error)) picture.complain(complaint);
