@@ -8,11 +8,15 @@ from threading import Thread
 
 @contextmanager
 def serve(folder):
-    """As `python -m http.server` does. Gives its address."""
+    """As `python -m http.server` does, but as ignorant as an old host. Gives its address."""
 
     class Handler(SimpleHTTPRequestHandler):
         def __init__(self, *arguments):
             super().__init__(*arguments, directory=folder)
+
+        def guess_type(self, path):
+            unknown = path.endswith((".mjs", ".wasm"))
+            return "application/octet-stream" if unknown else super().guess_type(path)
 
         def log_message(self, *_):
             pass

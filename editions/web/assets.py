@@ -32,7 +32,8 @@ def add_python(assets: Assets) -> dict[str, object]:
     """Returns what worker.js needs to know of it."""
     folder = f"assets/pyodide-{_versions()['pyodide']}/"
     for name in PYODIDE:
-        assets[folder + name] = (_package("pyodide") / name).read_bytes()
+        # Many hosts give .mjs a type under which a browser will not run it.
+        assets[folder + name.replace(".mjs", ".js")] = (_package("pyodide") / name).read_bytes()
     own = {
         path.relative_to(ROOT).as_posix(): path.read_bytes()
         for path in sorted([*(ROOT / "lrviz").rglob("*"), HERE / "runner.py"])

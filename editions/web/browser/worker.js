@@ -36,8 +36,10 @@ async function start({ root, python, recording, language }) {
   WebAssembly.instantiateStreaming = (...given) => instantiate(...given).catch(fail);
   const download = async (name) => (await fetch(root + name)).arrayBuffer();
   const indexURL = root + python.pyodide, stdLibURL = root + python.stdlib;
+  const load = ([{ loadPyodide }, { default: createPyodideModule }]) =>
+    loadPyodide({ indexURL, stdLibURL, createPyodideModule });
   const [pyodide, lesson, ...archives] = await Promise.all([
-    import(`${indexURL}pyodide.mjs`).then(({ loadPyodide }) => loadPyodide({ indexURL, stdLibURL })),
+    Promise.all(["pyodide.js", "pyodide.asm.js"].map((name) => import(indexURL + name))).then(load),
     ...[recording, ...python.archives].map(download),
   ]);
   pyodide.setStdin({ error: true });
