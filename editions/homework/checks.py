@@ -81,7 +81,10 @@ def function(
 
 def mark(notebook: dict[str, Any], exercise: Exercise) -> None:
     """Raise an error that holds the feedback, unless the answer is right."""
-    answer = notebook.get(exercise.name, ...)
+    if exercise.name not in notebook:
+        words = _("{name} is not defined. Did its cell stop with an error, or was it renamed?")
+        raise NotRightError(words.format(name=exercise.name))
+    answer = notebook[exercise.name]
     try:
         with (
             Path(os.devnull).open("w", encoding="utf-8") as nowhere,

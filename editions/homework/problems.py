@@ -44,7 +44,8 @@ class Number:
         return bool(abs(self.right) > 0.1 and (np.diff(values) > 3 * self.tolerance * sizes).all())
 
     def guide(self, lang: str) -> str:
-        return f"`{self.name}` = {self.right:.6g} ± {abs(self.right) * self.tolerance:.2g}"
+        margin = round(abs(self.right) * self.tolerance, 5)
+        return f"`{self.name}` = {self.right:.6g}" + (f" ± {margin:.2g}" if margin else "")
 
     def cells(self, lang: str) -> list[NotebookNode]:
         given = [

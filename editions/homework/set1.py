@@ -59,11 +59,7 @@ def repeated_rows(rng: Rng) -> Function:
             "samples."
         ),
         [
-            {
-                "y": noise(rng, m),
-                "y_pred": noise(rng, m),
-                "counts": rng.integers(1, 9, m).astype(float),
-            }
+            {"y": noise(rng, m), "y_pred": noise(rng, m), "counts": rng.integers(1, 9, m)}
             for m in (3, 2, 5, 9)
         ],
         [

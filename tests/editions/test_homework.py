@@ -30,7 +30,7 @@ MAKERS = [make for module in course.SETS.values() for make in module.PROBLEMS]
 
 # A good student's functions, written from the tasks and unlike the solutions.
 FUNCTIONS = {
-    "counted_mse": "return np.average((y - y_pred) ** 2, weights=counts)",
+    "counted_mse": "return np.mean(np.repeat(y - y_pred, counts) ** 2)",
     "best_weight": "return np.linalg.lstsq(x[:, None], y - b)[0]",
     "fit_wave": """
 z = np.exp(2j * np.pi * t / period)
@@ -351,6 +351,7 @@ def test_nbgrader_from_the_command_to_the_spreadsheet(tmp_path, monkeypatch):
     for student, phrase in [
         ("partly", "Each step is twice too long."),
         ("partly", "The short last batch"),
+        ("partly", "settle_limit is not defined"),
         ("blank", "not attempted yet"),
         ("hardcoded", "calls lrviz"),
         ("looping", "did not finish in time"),
