@@ -86,6 +86,11 @@ EXERCISES = [
                     "np.linalg.solve."
                 ),
             ),
+            Mistake(
+                "fixed m",
+                lambda f, y: np.column_stack([np.ones(6), f]),
+                translatable("Its column of ones always has 6 rows. Take m from the input."),
+            ),
             Mistake("no sum", solved(lambda A, c: np.linalg.inv(A) * c)),
             Mistake(
                 "not square",
