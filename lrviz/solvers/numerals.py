@@ -27,5 +27,6 @@ def numeral(value: float, resolution: float = 0) -> str:
 def significant(value: float, digits: int = 4) -> str:
     """At most that many digits, and an exponent only where it is needed: 85,540 but 5.039e+16."""
     rounded = float(f"{value:.{digits}g}") + 0.0
-    text = f"{rounded:,.{max(digits, 9)}g}"
+    comma = "," * (abs(rounded) >= 10_000)  # the year 1990 takes none
+    text = f"{rounded:{comma}.{max(digits, 9)}g}"
     return "−" + text[1:] if rounded < 0 else text
