@@ -19,9 +19,9 @@ ROW_NUMBER_NAME = re.compile(
 )
 _WORD = "(?i)(?<![a-z])({})s?(?![a-z])|{}"
 _OUTCOMES = "y|target|(sale)?price|sale|rent|cost|score|salary|profit|revenue|yield|mpg"
-_ASIDES = "unc(ertainty)?|err(or)?|s[de]|std(d?ev)?|sigma|(zip)?code|zip|flag|fold"
+_ASIDES = "unc(ertainty)?|err(or)?|s[de]|std(d?ev)?|sigma|d[xy]|(zip)?code|zip|flag|fold"
 _ASIDES += "|lat(itude)?|lon(gitude)?"
-TARGET_NAME = re.compile(_WORD.format(_OUTCOMES, "价|租金|[月房]租|成绩|[产销]量"))
+TARGET_NAME = re.compile(_WORD.format(_OUTCOMES, "价|租金|[月房]租|成绩|分数|[产销]量"))
 SIDE_NAME = re.compile(_WORD.format(_ASIDES, "^(year|month|day)$|±|误差|代码|年份"))
 
 

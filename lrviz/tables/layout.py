@@ -7,11 +7,12 @@ from statistics import mode
 from typing import NamedTuple
 
 from lrviz.tables.cells import MISSING, is_value, is_word, mostly, unit_of
+from lrviz.tables.columns import TARGET_NAME
 from lrviz.translation import tr
 
 TOP_ROWS = 60
 # Whoever types the full-width mark may also type the plain one.
-NARROW = {"，": ",", "；": ";", "、": ",", "\u3000": " "}
+NARROW = {"，": ",", "；": ";", "\u3000": " "}
 # In brackets, with a symbol, an abbreviation, a plural, ending as Chinese units do, or spelled out.
 UNIT = re.compile(
     r"[(\[（].*|.*[/%°^²³$€£].*|(?![xyXY]\d?$)[A-Za-zµμ]{1,3}|[a-z]+s|.*[元分秒时天年岁米克吨人个]"
@@ -77,7 +78,7 @@ def find_separator(lines: list[str]) -> str:
         # Spaces also occur inside cells, so they must win clearly.
         return 0.8 * merit if sep in " \u3000" else merit
 
-    return max("\t;|,，；、 \u3000", key=score)
+    return max("\t;|,，； \u3000", key=score)
 
 
 class Shape:
@@ -149,10 +150,12 @@ def find_header(
 
     best = max(map(merit, above))
     rivals = [i for i, row in enumerate(above, start) if merit(row) == best]
-    # Titles come before the names, and units directly after. So may a row like "Ann, absent".
-    apart = [i for i in rivals[1:] if rows[i].line > rows[i - 1].last_line + 1]
-    naming = [i for i in rivals if len(shape.units) > 1 and not _is_units(rows[i])]
-    at = max([rivals[0], *apart, *naming])
+    at = rivals[0]
+    for i in rivals[1:]:
+        apart = rows[i].line > rows[i - 1].last_line + 1
+        # With one column of numbers, the lower row may be data such as "Ann, absent".
+        if apart or (len(shape.units) > 1 and _is_title_of(rows[at], rows[i])):
+            at = i
     values, words = shape.count(rows[at])
     if header is None and values >= max(words, 1) and not _is_names(rows[at], top[at + 1 :], shape):
         raise _names_or_data(rows[at])
@@ -162,10 +165,13 @@ def find_header(
     return rows[at], rows[at + 1 + skipped :]
 
 
-def _is_units(row: Row) -> bool:
-    """Whether a row of words describes the columns, rather than naming each one."""
-    units = sum(bool(UNIT.fullmatch(cell)) for cell in row.cells)
-    return 2 * units > len(row.cells) or len(set(row.cells)) < len(row.cells)
+def _is_title_of(upper: Row, lower: Row) -> bool:
+    """Whether two rows of words are a title and names, rather than names and units."""
+    units = sum(bool(UNIT.fullmatch(cell)) for cell in lower.cells)
+    if not 2 * units <= len(set(lower.cells)) == len(lower.cells):
+        return False
+    phrases = [sum(bool(re.search(r"[ :：\d]", c)) for c in row.cells) for row in (upper, lower)]
+    return phrases[0] > phrases[1] or any(map(TARGET_NAME.search, lower.cells))
 
 
 def _is_names(row: Row, below: list[Row], shape: Shape) -> bool:

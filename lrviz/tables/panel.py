@@ -101,10 +101,13 @@ class Workbench:
         self._upload = upload.Upload()
         self._upload.on_msg(lambda _, about, buffers: self._receive(about, buffers))
         self._status, self._results, self._listing = (widgets.HTML() for _ in range(3))
-        self._weights = widgets.HTML(layout={"flex": "0 1 21em"})
+        self._weights = widgets.HTML(
+            layout={"flex": "1 1 20em", "min_width": "0", "max_width": "30em"}
+        )
         wrap = {"flex_flow": "row wrap"}
         self._settings = widgets.HBox(settings, layout=wrap)
-        self._slots = widgets.VBox(), widgets.VBox(layout={"flex": "1 1 740px"})
+        # Any narrower, and the figure would stack its panels and outgrow a slide.
+        self._slots = widgets.VBox(), widgets.VBox(layout={"flex": "4 1 762px"})
         choices_and_fit = [self._settings, widgets.HBox([target, features]), self._results]
         pages = {
             tr("Data"): widgets.VBox([self._upload, *choices_and_fit]),

@@ -131,7 +131,7 @@ def _check_options(
         (
             "sep",
             sep,
-            sep is None or re.fullmatch(r"[\t !#-~，；、\u3000]", str(sep)),
+            sep is None or re.fullmatch(r"[\t !#-~，；\u3000]", str(sep)),
             "';', '\\t', ' '",
         ),
         ("decimal", decimal, decimal in (None, ".", ","), "'.', ','"),
@@ -189,7 +189,7 @@ def _check_one_table(
     body: str, data: list[Row], names: Row | None, shape: layout.Shape, sep: str
 ) -> None:
     """Refuse other names above more data, after an empty line."""
-    for gap in islice(re.finditer(r"\n[,;|\s]*\n(?=(.+\n.+))", body), TOP_LINES):
+    for gap in islice(re.finditer(r'\n[,;|\t ]*\n(?=([,;|\t "]*\w.*\n.+))', body), TOP_LINES):
         first, *rest = layout.split(gap[1].split("\n"), sep)
         are_names = shape.count(first) == (0, len(shape.units)) and len(shape.units) > 1
         if are_names and any(map(shape.is_data, rest)) and (names or first).cells != first.cells:

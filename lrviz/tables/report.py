@@ -69,22 +69,26 @@ def weights(fit: Fit, reached: Array) -> str:
     """Where a descent ends, intercept first, beside the least-squares weights."""
     rows = [[tr("feature"), tr("end of this descent"), tr("least squares")]]
     for (name, best), weight in zip(_named(fit), reached, strict=True):
-        rows.append([name, f"{weight:.4g}", f"{best:.4g}"])
-    return _table(rows)
+        rounded = (float(f"{value:.4g}") for value in (weight, best))
+        rows.append([name, *(f"{value:g}" for value in rounded)])  # 79100 is short; 7.91e+04 is not
+    return _table(rows, narrow=True)
 
 
 def _named(fit: Fit) -> list[tuple[str, float]]:
     return [(tr("(intercept)"), fit.intercept), *zip(fit.names, fit.coef, strict=True)]
 
 
-def _table(rows: list[list[str]]) -> str:
+def _table(rows: list[list[str]], narrow: bool = False) -> str:
+    """In a narrow table the names take what room the numbers leave."""
+    name = "padding: 0; text-align: left" + "; width: 100%; overflow-wrap: anywhere" * narrow
+    number = "padding: 0 0 0 12px; text-align: right"
+
     def cells(row: list[str], tag: str) -> str:
-        style = "padding: 0 8px; white-space: pre-wrap; text-align: "
         return "".join(
-            f'<{tag} style="{style}{"right" if i else "left"}">{escape(cell)}</{tag}>'
+            f'<{tag} style="white-space: pre-wrap; {number if i else name}">{escape(cell)}</{tag}>'
             for i, cell in enumerate(row)
         )
 
     body = "".join(f"<tr>{cells(row, 'td' if i else 'th')}</tr>" for i, row in enumerate(rows))
-    box = "max-height: 15.5em; overflow-y: auto"
+    box = f"max-height: {27 if narrow else 15.5}em; overflow: auto"
     return f'<div style="{box}"><table style="line-height: 1.25">{body}</table></div>'

@@ -1,6 +1,8 @@
 """Lesson 9's panel in JupyterLab."""
 
 import pytest
+from lab import LESSONS
+from test_slides import present
 
 
 def test_uploading_pasting_and_typing_a_path(lab):
@@ -46,3 +48,15 @@ def test_uploading_pasting_and_typing_a_path(lab):
         page.get_by_role("button", name="arrives").click()
         page.get_by_role("row", name="x 3 3", exact=True).wait_for()
         assert notebook.problems == []
+
+
+def test_every_tab_fits_a_slide(lab):
+    with lab.open(LESSONS["en-09_your_own_data"], height=720) as notebook:
+        notebook.run_all()
+        present(notebook, 3)
+        page = notebook.page
+        for tab in ["Data", "Residuals", "Descent", "Code"]:
+            page.get_by_role("tab", name=tab).click()
+            if tab in ("Residuals", "Descent"):
+                page.locator(".widget-tab .caption:visible").wait_for()
+            assert page.locator(".jp-OutputArea:has(.widget-tab)").bounding_box()["height"] < 720
