@@ -39,19 +39,22 @@ class Stopwatch:
         thumb = track.locator(".noUi-handle")
         thumb = thumb if thumb.count() else track
         mouse, y = self.page.mouse, box["y"] + box["height"] / 2
+        share = "(thumb) => (thumb.value ?? thumb.ariaValueNow) / (thumb.max ?? thumb.ariaValueMax)"
+        first = int(thumb.evaluate(share) < 0.5)  # the end that the thumb is not at
+        last = first + count - 1
 
         def spot(turn):
             """Somewhere on the track, at alternate ends so that it is a real move."""
             return box["x"] + box["width"] * (random.uniform(0.1, 0.4) + 0.5 * (turn % 2))
 
-        for turn in range(count):
+        for turn in range(first, last + 1):
             self._arrive(lambda turn=turn: mouse.move(spot(turn), y))
             times["click"].append(self._time(lambda: (mouse.down(), mouse.up())))
             self._arrive(thumb.focus)
             times["first key"].append(self._time(lambda: self.page.keyboard.press("ArrowLeft")))
-        self._arrive(lambda: thumb.hover() if thumb is not track else mouse.move(spot(1), y))
+        self._arrive(lambda: thumb.hover() if thumb is not track else mouse.move(spot(last), y))
         mouse.down()
-        for turn in range(count):
+        for turn in range(last + 1, last + 1 + count):
             times["fast drag"].append(self._time(lambda turn=turn: mouse.move(spot(turn), y)))
         mouse.up()
         return times

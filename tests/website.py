@@ -1,7 +1,7 @@
 """The web edition on a local server, for the tests and the benchmarks."""
 
 import gzip
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 from threading import Thread
 
@@ -12,7 +12,8 @@ def serve(folder):
 
     class Handler(SimpleHTTPRequestHandler):
         def __init__(self, *arguments):
-            super().__init__(*arguments, directory=folder)
+            with suppress(ConnectionError):  # a page was closed while it loaded
+                super().__init__(*arguments, directory=folder)
 
         def guess_type(self, path):
             unknown = path.endswith((".mjs", ".wasm"))
