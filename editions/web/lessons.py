@@ -75,7 +75,7 @@ class Lesson:
         self.formulas: list[tuple[str, Markup, Markup]] = []  # an id, a heading and a formula
         self.summary: list[Markup] = []  # the last section's points that have a formula in them
         heading = Markup()
-        for cell in nbformat.read(path, 4).cells:  # type: ignore[no-untyped-call]
+        for cell in nbformat.read(path, 4).cells:
             tags = cell.metadata.get("tags", [])
             renderer = Renderer(attachments=cell.get("attachments"))
             if cell.cell_type == "code":

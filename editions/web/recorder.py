@@ -78,9 +78,10 @@ class Packer(pickle.Pickler):
         if not isinstance(value, FunctionType) or value.__globals__ is not self.namespace:
             return None
         self.has_code = True
-        if self.namespace.get(value.__name__) is value:
-            return value.__name__
-        if expression := self.lambdas.get(_essence(value.__code__)):
+        name, code = value.__name__, value.__code__
+        if self.namespace.get(name) is value:
+            return name
+        if expression := self.lambdas.get(_essence(code)):
             return expression
         raise pickle.PicklingError
 
