@@ -18,9 +18,8 @@ from lrviz.pictures.palette import BOWL, GRADIENT, MODEL
 from lrviz.pictures.scene import Handle, Mark, Panel, Scene
 from lrviz.solvers.descent_1d import Function, Roll
 from lrviz.solvers.inputs import Array
-from lrviz.solvers.judge import sentences
 from lrviz.solvers.numerals import significant
-from lrviz.translation import tr, translatable
+from lrviz.translation import sentences, tr, translatable
 
 PARABOLA = Curve(lambda w: 10 * w * w - 15.9 * w + 6.5, lambda w: 20 * w - 15.9, (-14, 15.6))
 STEPS, LEFT, RIGHT = 40, (76, 30, 500, 250), (680, 30, 309, 250)
@@ -150,7 +149,7 @@ def ball(
         ]
         handle = Handle(tr("the start"), valley, [start, e[0]], MODEL, move)
         title = tr("Descent on a parabola") if loss is None else tr("Descent on a curve")
-        caption = f"α = {learning_rate:g}. {story}"
+        caption = sentences(tr("α = {rate:g}.", rate=learning_rate), story)
         settings = tr("α = {rate:g}, from {start:g}", rate=learning_rate, start=start)
         return Scene(marks, title, caption, 382 if gauge else 330, readouts, [handle], settings)
 

@@ -12,7 +12,7 @@ from lrviz.pictures.palette import BATCH, INK
 from lrviz.pictures.scene import Handle, Pair, Scene
 from lrviz.solvers.judge import judge
 from lrviz.solvers.stepper import Stepper
-from lrviz.translation import tr, translatable
+from lrviz.translation import sentences, tr, translatable
 
 STEPS = 150
 SHARES = {  # of the limit on α
@@ -57,7 +57,8 @@ def bowl(x: ArrayLike, y: ArrayLike) -> Description:
         }
         readouts = panels.readouts(steps, losses)
         settings = f"α = {learning_rate:g}"
-        caption = f"{settings}. {judge(stepper, learning_rate).caption}"
+        story = judge(stepper, learning_rate).caption
+        caption = sentences(tr("{settings}.", settings=settings), story)
         at = stage.locate(stage.place(np.subtract(view, [0, 45]) / degrees))
         handle = Handle(tr("the view of the bowl"), stage, at, INK, turned, whole_panel=True)
         return Scene(marks, tr("Descent on the bowl"), caption, 408, readouts, [handle], settings)

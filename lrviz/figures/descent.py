@@ -30,9 +30,9 @@ from lrviz.solvers.inputs import (
     positive,
     whole_number,
 )
-from lrviz.solvers.judge import round_down, sentences
+from lrviz.solvers.judge import round_down
 from lrviz.solvers.rows import some_rows, split
-from lrviz.translation import tr, translatable
+from lrviz.translation import sentences, tr, translatable
 
 MOST_ROWS, MOST_FEATURES = 20_000, 200  # past the first it samples; past the second it refuses
 # So that the epochs slider always answers soon. Small batches must read every row of each epoch.

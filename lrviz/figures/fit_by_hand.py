@@ -11,7 +11,7 @@ from lrviz.pictures import marks as mk
 from lrviz.pictures.palette import DATA, ERROR, MODEL
 from lrviz.pictures.scene import Handle, Scene
 from lrviz.solvers.numerals import numeral, significant, snapped
-from lrviz.translation import tr
+from lrviz.translation import sentences, tr
 
 
 def fit_by_hand(x: ArrayLike | None = None, y: ArrayLike | None = None) -> Description:
@@ -45,7 +45,7 @@ def fit_by_hand(x: ArrayLike | None = None, y: ArrayLike | None = None) -> Descr
             Handle(tr("the bias b"), panel, lift, MODEL, lifted),
             Handle(tr("the weight w"), panel, tilt, MODEL, tilted),
         ]
-        caption = " ".join([_misses(data, w, b), *data.advice()])
+        caption = sentences(_misses(data, w, b), *data.advice())
         return Scene({panel: marks}, tr("A line through the points"), caption, handles=handles)
 
     return Description(draw, data.sliders((2.5, 0.1) if x is None else None))
@@ -65,13 +65,11 @@ def _misses(data: Sample, w: float, b: float) -> str:
         )
     above, below, on = np.sum([misses > 0, misses < 0, misses == 0], axis=1)
     miss = abs(misses[worst])
-    return " ".join(
-        [
-            sides.format(above=above, count=len(misses), below=below, on=on),
-            tr(
-                "Its worst miss is {miss}, at x = {x}.",
-                miss=numeral(miss, min(data.fine_b, miss / 4)),
-                x=significant(data.x[worst], 12),
-            ),
-        ]
+    return sentences(
+        sides.format(above=above, count=len(misses), below=below, on=on),
+        tr(
+            "Its worst miss is {miss}, at x = {x}.",
+            miss=numeral(miss, min(data.fine_b, miss / 4)),
+            x=significant(data.x[worst], 12),
+        ),
     )

@@ -16,7 +16,7 @@ from lrviz.solvers.judge import Verdict, judge, judge_losses, rate_limit
 from lrviz.solvers.numerals import significant
 from lrviz.solvers.stepper import Stepper
 from lrviz.solvers.steps import batches_of
-from lrviz.translation import tr, translatable
+from lrviz.translation import sentences, tr, translatable
 
 X, Y = six_points()
 STEPS = 36  # a whole number of epochs for every batch size
@@ -74,7 +74,8 @@ def momentum() -> Description:
         caption = _caption(settings, verdicts, distances)
         if batch_size == m and learning_rate > bowl.limit:
             limits = tr("The limit on α is {plain:.3f}, or {momentum:.3f} with momentum.")
-            caption += " " + limits.format(plain=bowl.limit, momentum=rate_limit(bowl, momentum))
+            limits = limits.format(plain=bowl.limit, momentum=rate_limit(bowl, momentum))
+            caption = sentences(caption, limits)
         readouts = [tr("step {step}", step=step) for step in _FRAMES.tolist()]
         handle = panels.parameter_handle(valley, theta, INK, lambda *at: {"start": at})
         marks[valley].append(mk.label(valley, tr("start"), theta, INK, (0, 24)))
@@ -112,7 +113,7 @@ def _caption(settings: str, verdicts: list[Verdict], distances: list[Array]) -> 
         elif verdict.kind == "unstable":  # where its last step happens to land says nothing
             words = tr("{method}: {verdict} (its loss still jumps above where it started).")
         said.append(words.format(method=method, verdict=verdict.brief, distance=far))
-    return " ".join(said)
+    return sentences(*said)
 
 
 def _adam(theta: Array, rate: float, beta: float, batches: Indices) -> Array:

@@ -13,7 +13,7 @@ from lrviz.pictures.palette import DATA, ERROR, INK, MODEL
 from lrviz.pictures.scene import Mark, Panel, Scene
 from lrviz.solvers.exact import solve
 from lrviz.solvers.inputs import Array, positive, whole_number
-from lrviz.translation import tr, translatable
+from lrviz.translation import sentences, tr, translatable
 
 DEGREES = np.arange(10)
 FEWEST, MOST = 10, 200  # training points; the first ten can be dragged
@@ -93,7 +93,7 @@ def overfit() -> Description:
         )
         verdict = _verdict(training[degree] < _noise(train), held[degree] <= GOOD * floor)
         handles = point_handles(data, points[:size])
-        title, caption = tr("Overfitting"), f"{numbers} {verdict}"
+        title, caption = tr("Overfitting"), sentences(numbers, verdict)
         return Scene(marks, title, caption, 370, handles=handles, settings=settings)
 
     penalties = [0, *(float(f"{digit}e{power}") for power in range(-6, 2) for digit in (1, 3))]

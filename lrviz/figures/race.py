@@ -11,10 +11,10 @@ from lrviz.pictures import palette
 from lrviz.pictures.scene import Mark, Panel, Scene
 from lrviz.solvers.exact import solve
 from lrviz.solvers.inputs import whole_number
-from lrviz.solvers.judge import judge, judge_losses, sentences
+from lrviz.solvers.judge import judge, judge_losses
 from lrviz.solvers.numerals import significant
 from lrviz.solvers.stepper import Stepper
-from lrviz.translation import tr, translatable
+from lrviz.translation import sentences, tr, translatable
 
 EPOCHS, UPDATES = 4, 100
 NAMES = {
@@ -57,7 +57,7 @@ def race(x: ArrayLike, y: ArrayLike, *, seed: int = 0) -> Description:
             marks[valley] += mk.route(trace, reached, colour, beads=size == m)
             marks[chart] += mk.route(points[: last + 1], reached, colour, beads=False)
             corner = chart.xlim[1], chart.ylim[1]
-            key = f"{name}, B = {size}"
+            key = tr("{name}, B = {size}", name=name, size=size)
             marks[chart].append(mk.label(chart, key, corner, colour, (-1, 66 - 19 * lane)))
             if last == stepper.step:
                 verdict = judge(stepper, learning_rate)
@@ -74,8 +74,9 @@ def race(x: ArrayLike, y: ArrayLike, *, seed: int = 0) -> Description:
             settings = tr("α = {rate:g}, {count:,} updates each", rate=learning_rate, count=budget)
         else:
             settings = tr("α = {rate:g}, {count:,} samples each", rate=learning_rate, count=budget)
-        readouts = [f"{unit}: {tick:,}" for tick in ticks.tolist()]
-        caption = sentences(f"{settings}.", *results)
+        line = tr("{unit}: {count:,}")
+        readouts = [line.format(unit=unit, count=tick) for tick in ticks.tolist()]
+        caption = sentences(tr("{settings}.", settings=settings), *results)
         return Scene(marks, tr("A race"), caption, 370, readouts, settings=settings)
 
     def draw_pinned(pinned: Values, present: Values) -> Scene:

@@ -18,7 +18,7 @@ from lrviz.solvers.exact import solve
 from lrviz.solvers.inputs import Array, dataset
 from lrviz.solvers.numerals import numeral
 from lrviz.solvers.rows import some_rows
-from lrviz.translation import tr, tr_count, translatable
+from lrviz.translation import sentences, tr, tr_count, translatable
 
 MOST_STEPS = 1000  # that are drawn
 MOST_APART = 1e12  # the features' scales; further apart, the flat direction is lost in rounding
@@ -86,7 +86,7 @@ def scaling(X: ArrayLike, y: ArrayLike) -> Description:
         marks[valley] += contour_values(valley, bowl, levels, path[0])
         marks[valley].append(mk.label(valley, tr("start"), path[0], INK, (0, 18)))
         condition = numeral(bowl.condition, max(bowl.condition / 300, 0.1))
-        sentences = [
+        said = [
             tr(SHAPES[bisect([1.5, 30], bowl.condition)], condition=condition),
             tr_count(
                 "With α = {rate:g}, descent takes {steps} step to cover 99.9% of the way.",
@@ -97,10 +97,10 @@ def scaling(X: ArrayLike, y: ArrayLike) -> Description:
             ),
         ]
         if needed > MOST_STEPS:
-            sentences.append(tr("The first {steps:,} are drawn.", steps=MOST_STEPS))
+            said.append(tr("The first {steps:,} are drawn.", steps=MOST_STEPS))
         title = tr("From raw scales to standardised")
         settings = tr("{share:.0%} standardised", share=standardized)
-        return Scene(marks, title, " ".join(sentences), 335, readouts, settings=settings)
+        return Scene(marks, title, sentences(*said), 335, readouts, settings=settings)
 
     presets = {translatable("raw scales"): 0, translatable("standardised"): 1}
     controls = {"standardized": amounts}

@@ -14,7 +14,7 @@ from lrviz.pictures.palette import BOWL, GRADIENT, INK, MODEL
 from lrviz.pictures.scene import Panel, Scene
 from lrviz.solvers.exact import solve
 from lrviz.solvers.numerals import numeral
-from lrviz.translation import tr
+from lrviz.translation import sentences, tr
 
 
 def slices(x: ArrayLike, y: ArrayLike) -> Description:
@@ -74,7 +74,8 @@ def slices(x: ArrayLike, y: ArrayLike) -> Description:
         if level:
             caption = tr("Both slices are level and the gradient is zero: this is the minimum.")
         elif not np.isclose(np.ptp(valley.xlim) / np.ptp(valley.ylim), 1):
-            caption += " " + tr("The axes have different scales, so the angle looks different.")
+            skewed = tr("The axes have different scales, so the angle looks different.")
+            caption = sentences(caption, skewed)
         handle = panels.parameter_handle(valley, at, MODEL, moved)
         return Scene(marks, tr("Partial derivatives"), caption, 335, handles=[handle])
 

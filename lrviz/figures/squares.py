@@ -15,7 +15,7 @@ from lrviz.pictures.scene import Pair, Panel, Scene
 from lrviz.solvers.bowl import Bowl
 from lrviz.solvers.exact import solve
 from lrviz.solvers.numerals import numeral
-from lrviz.translation import tr
+from lrviz.translation import sentences, tr
 
 
 def squares(x: ArrayLike | None = None, y: ArrayLike | None = None) -> Description:
@@ -65,7 +65,8 @@ def squares(x: ArrayLike | None = None, y: ArrayLike | None = None) -> Descripti
         verdict = tr("The lowest that any line reaches is {mse}.", mse=amount(bowl.floor))
         if loss <= 1.01 * bowl.floor + 1e-20 * data.height**2:
             verdict = tr("You are at the bottom of the bowl, to within 1%.")
-        caption = " ".join([f"{data.equation(b, w)}.", area, verdict, *data.advice()])
+        opening = tr("{settings}.", settings=data.equation(b, w))
+        caption = sentences(opening, area, verdict, *data.advice())
         handles = [panels.parameter_handle(right, theta, MODEL, data.rounded)]
         handles += data.handles(left, points)
         return Scene(marks, tr("Residual squares and the loss"), caption, 370, handles=handles)

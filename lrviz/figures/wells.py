@@ -9,7 +9,7 @@ from lrviz.pictures import marks as mk
 from lrviz.pictures.palette import BOWL, ERROR, INK, MODEL
 from lrviz.pictures.scene import Mark, Panel, Scene
 from lrviz.solvers.inputs import Array, Indices
-from lrviz.translation import tr, tr_count, translatable
+from lrviz.translation import sentences, tr, tr_count, translatable
 
 BALLS, TRACED, STEPS, START = 100, 5, 2000, 1.8
 DEEP, HUMP, SHALLOW = np.sort(np.roots([4, 0, -4, 0.5]).real).tolist()  # where the slope is zero
@@ -41,7 +41,7 @@ def wells() -> Description:
     chart.still += [
         mk.line(mk.xy(chart.xlim, HUMP), INK, 1, dashed=True),
         mk.label(chart, tr("top of the hill"), [1, HUMP], INK, (4, 11), 13),
-        mk.label(chart, tr("deep well"), [STEPS, -EDGE], MODEL, (-1, -12)),
+        mk.label(chart, tr("deep well"), [1, DEEP], MODEL, (4, 0)),
         mk.label(chart, tr("shallow well"), [STEPS, EDGE], ERROR, (-1, 0)),
     ]
     traced = np.union1d(visited, np.geomspace(1, STEPS, 300).astype(np.intp))[1:]
@@ -104,7 +104,7 @@ def _well(w: Array, counts: Indices, bottom: float, colour: str) -> list[Mark]:
 
 
 def _caption(settings: str, deep: int, shallow: int, noise: float) -> str:
-    sentences = [
+    said = [
         tr(
             "{settings}: at the end, the deep well holds {deep} of the {balls} balls and the "
             "shallow well holds {shallow}.",
@@ -115,7 +115,7 @@ def _caption(settings: str, deep: int, shallow: int, noise: float) -> str:
         )
     ]
     if lost := BALLS - deep - shallow:
-        sentences.append(
+        said.append(
             tr_count(
                 "The steps are too long, and {count} ball is thrown out of the picture.",
                 "The steps are too long, and {count} balls are thrown out of the picture.",
@@ -123,5 +123,5 @@ def _caption(settings: str, deep: int, shallow: int, noise: float) -> str:
             )
         )
     if not noise:
-        sentences.append(tr("With no noise, all the balls follow the same path."))
-    return " ".join(sentences)
+        said.append(tr("With no noise, all the balls follow the same path."))
+    return sentences(*said)

@@ -11,7 +11,7 @@ from lrviz.pictures.scene import Panel, Scene
 from lrviz.solvers.inputs import Array, check_labels, column_names, dataset, vector
 from lrviz.solvers.numerals import numeral
 from lrviz.solvers.rows import some_rows
-from lrviz.translation import tr
+from lrviz.translation import sentences, tr
 
 MOST_DOTS, MOST_CURVES, MOST_BARS = 2000, 10, 200
 
@@ -135,7 +135,7 @@ def residuals(y: ArrayLike, y_pred: ArrayLike) -> Scene:
         "a band that widens or a straight edge, the model misses something."
     )
     if note:
-        caption += " " + tr("The dots show {rows}.", rows=note)
+        caption = sentences(caption, tr("The dots show {rows}.", rows=note))
     return Scene({left: [], middle: [], right: []}, tr("Residuals for {name}", name=name), caption)
 
 

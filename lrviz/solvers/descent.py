@@ -8,11 +8,11 @@ from numpy.typing import ArrayLike
 
 from lrviz.solvers.exact import Solution, solve
 from lrviz.solvers.inputs import Array, Indices, dataset, parameters, positive, whole_number
-from lrviz.solvers.judge import Status, judge, safe_rate, sentences, tolerance
+from lrviz.solvers.judge import Status, judge, safe_rate, tolerance
 from lrviz.solvers.model import Model, log
 from lrviz.solvers.numerals import significant
 from lrviz.solvers.stepper import Stepper
-from lrviz.translation import tr, translatable
+from lrviz.translation import sentences, tr, translatable
 
 _HEADINGS = {
     "converged": translatable(

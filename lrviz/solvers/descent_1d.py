@@ -9,9 +9,9 @@ import numpy as np
 
 from lrviz.solvers.descent import checked_momentum
 from lrviz.solvers.inputs import Array, number, positive, whole_number
-from lrviz.solvers.judge import Status, sentences
+from lrviz.solvers.judge import Status
 from lrviz.solvers.model import log
-from lrviz.translation import tr, translatable
+from lrviz.translation import sentences, tr, translatable
 
 Function = Callable[[float], float]
 

@@ -10,7 +10,7 @@ from numpy.typing import ArrayLike
 from lrviz.solvers.bowl import Bowl
 from lrviz.solvers.inputs import EPS, Array, Data, dataset, positive
 from lrviz.solvers.model import Model, log
-from lrviz.translation import tr
+from lrviz.translation import sentences, tr
 
 ROWS = 4000  # read at a time, few enough to stay in the processor's cache
 
@@ -45,7 +45,7 @@ class Fit(Model):
             why = tr("The noise can be measured only with more rows than parameters.")
         else:
             return float(np.sqrt(best.floor / (best.m - self.rank)))
-        raise ValueError(" ".join([tr("This fit has no standard errors."), why]))
+        raise ValueError(sentences(tr("This fit has no standard errors."), why))
 
     def __repr__(self) -> str:
         if self.ridge:
@@ -145,7 +145,7 @@ class Solution:
             said.append(tr("X has columns that depend on one another: {names}.", names=listed))
         if self.m < self.parameters:
             said.append(tr("X has only {m} row(s) for {d} feature(s).", m=self.m, d=len(names)))
-        return " ".join(said)
+        return sentences(*said)
 
     @staticmethod
     def _with_ones(block: Array) -> Array:

@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from lrviz.translation import tr, translatable
+from lrviz.translation import sentences, tr, translatable
 
 Array = NDArray[np.float64]
 Indices = NDArray[np.intp]
@@ -58,7 +58,7 @@ def check_labels(**pair: Any) -> None:
         if not a.index.is_unique:
             cure = tr("Some labels repeat, so take both from one table after you reorder it.")
         other = tr("To pair the rows by position, pass {b}.to_numpy().", b=second)
-        raise ValueError(" ".join([cause, cure, other]))
+        raise ValueError(sentences(cause, cure, other))
 
 
 def column_names(values: object) -> tuple[str, ...]:

@@ -14,7 +14,7 @@ from lrviz.solvers.bowl import Bowl
 from lrviz.solvers.inputs import Array
 from lrviz.solvers.numerals import significant
 from lrviz.solvers.stepper import Stepper
-from lrviz.translation import tr, tr_count, translatable
+from lrviz.translation import sentences, tr, translatable
 
 Status = Literal["converged", "diverged", "stopped"]
 
@@ -94,18 +94,15 @@ class Verdict:
     @property
     def caption(self) -> str:
         advice = tr("α = {rate:g} is safe.", rate=self.safe_rate) if self.safe_rate else ""
-        ending = tr_count(
-            "Its MSE ends at {level}; the lowest possible is {floor}.",
-            "In the last {count:,} steps its MSE averages {level}; the lowest possible is {floor}.",
-            self.span,
-            level=significant(self.level),
-            floor=significant(self.floor),
-        )
+        words = tr("Its MSE ends at {level}; the lowest possible is {floor}.")
+        if self.span != 1:  # not a plural: Chinese has none, and needs both sentences
+            words = tr(
+                "In the last {count:,} steps its MSE averages {level}; the lowest possible is "
+                "{floor}."
+            )
+        level, floor = significant(self.level), significant(self.floor)
+        ending = words.format(count=self.span, level=level, floor=floor)
         return sentences(self.story, advice, ending * (self.kind != "diverges"))
-
-
-def sentences(*some: str) -> str:
-    return " ".join(filter(None, some))
 
 
 def rate_limit(bowl: Bowl, momentum: float = 0.0) -> float:

@@ -89,7 +89,7 @@ class Sample:
         words = tr(
             "These x are far from 0, so a small change in w moves the line a long way. "
             "Subtract {x} from x to make the sliders easier to use.",
-            x=f"{snapped(self.pivot, self.width / 10):.12g}",
+            x=format(snapped(self.pivot, self.width / 10), ".12g"),
         )
         return [words]
 

@@ -16,12 +16,12 @@ from lrviz.pictures.scene import Mark, Panel, Scene
 from lrviz.solvers.bowl import Bowl
 from lrviz.solvers.exact import solve
 from lrviz.solvers.inputs import Array, Data, Indices
-from lrviz.solvers.judge import judge, round_down, sentences
+from lrviz.solvers.judge import judge, round_down
 from lrviz.solvers.numerals import significant
 from lrviz.solvers.rows import some_rows
 from lrviz.solvers.stepper import Stepper
 from lrviz.solvers.steps import batches_of
-from lrviz.translation import tr, translatable
+from lrviz.translation import sentences, tr, translatable
 
 DECAY = 1.0  # with the switch on, the rate in epoch e is α / (1 + e)
 HEADINGS = {
@@ -190,7 +190,7 @@ class ThreePanels:
             )
             marks[self.valley] += theirs
             marks[chart] += their_loss
-            caption = f"{dials}. {story}"
+            caption = sentences(tr("{settings}.", settings=dials), story)
         settings = [dials, *[tr("decay")] * decay]
         if (path[0] != self.start).any():
             settings.append(tr("from ({b:.4g}, {w:.4g})", b=path[0, 0], w=path[0, 1]))
