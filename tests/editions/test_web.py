@@ -258,6 +258,19 @@ def test_the_language_switch_keeps_the_place_and_the_answers(visit, lang):
         assert answer(exercise, STEP.format("return w"))[:30] != english[:30]
 
 
+def test_chinese_prose_code_and_formulas_have_a_simplified_chinese_face(visit):
+    with visit(BALL.replace("en/", "zh/")) as page:
+        tools = page.context.new_cdp_session(page)
+        for domain in ("DOM", "CSS"):
+            tools.send(f"{domain}.enable")
+        root = tools.send("DOM.getDocument")["root"]["nodeId"]
+        for selector in ("h1", "section > p", ".c1", ".katex .cjk_fallback"):
+            node = tools.send("DOM.querySelector", {"nodeId": root, "selector": selector})
+            used = tools.send("CSS.getPlatformFontsForNode", node)["fonts"]
+            faces = [font["familyName"] for font in used]
+            assert any(re.search("SC$|YaHei|SimSun", face) for face in faces), (selector, faces)
+
+
 def test_on_a_phone_panels_stack_and_a_finger_moves_a_slider(visit):
     with visit(BALL, color_scheme="dark", **PHONE) as page:
         figure = live(page.locator(".figure[id]").first)
