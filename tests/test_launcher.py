@@ -88,6 +88,17 @@ def test_chinese_lessons_get_a_folder_of_their_own(pack, tmp_path, monkeypatch, 
     assert not (tmp_path / "config").exists() and not (tmp_path / "theirs").exists()
 
 
+def test_the_command_speaks_chinese(tmp_path, capsys, launched):
+    copy_lessons(tmp_path / "课", "zh")
+    (tmp_path / "课/zh" / lessons("zh")[0].name).write_text("mine")
+    main(["课", "--lang", "zh"])
+    with pytest.raises(SystemExit):
+        main(["--lang", "zh", "--help"])
+    lines = capsys.readouterr().out.splitlines()
+    assert lessons("zh")[0].name in lines[1]
+    assert [line for line in lines if line and line.isascii()] == []
+
+
 def test_an_unknown_language_is_refused(tmp_path, capsys, launched):
     with pytest.raises(SystemExit):
         main(["--lang", "xx"])
@@ -113,6 +124,8 @@ def test_a_wheel_serves_the_first_lesson_behind_a_token(tmp_path):
         *(lesson.relative_to(ROOT) for lesson in LESSONS.values()),
         *(script.relative_to(ROOT / "lrviz") for script in ROOT.glob("lrviz/**/*.[jc]s*")),
         "data/penguins.csv",
+        "locales/zh/LC_MESSAGES/lrviz.mo",
+        *(f"notebooks/zh/{lesson.name}" for lesson in lessons()),
     ]:
         assert (tmp_path / "site/lrviz" / needed).is_file()
 
