@@ -20,6 +20,8 @@ penguins = birds[["flipper_length_mm", "bill_depth_mm"]], birds["body_mass_g"]
 """
 PAUSE = 200  # milliseconds between reaching a slider and moving it
 SLIDER = ".noUi-target, .slider [type=range]"
+IS_LEFT = """({ value, max, ariaValueNow: now, ariaValueMin: low, ariaValueMax: high }) =>
+  max ? value < max / 2 : now - low < high - now"""
 
 
 class Stopwatch:
@@ -39,8 +41,7 @@ class Stopwatch:
         thumb = track.locator(".noUi-handle")
         thumb = thumb if thumb.count() else track
         mouse, y = self.page.mouse, box["y"] + box["height"] / 2
-        share = "(thumb) => (thumb.value ?? thumb.ariaValueNow) / (thumb.max ?? thumb.ariaValueMax)"
-        first = int(thumb.evaluate(share) < 0.5)  # the end that the thumb is not at
+        first = int(thumb.evaluate(IS_LEFT))  # the end that the thumb is not at
         last = first + count - 1
 
         def spot(turn):
