@@ -137,7 +137,7 @@ def test_a_wheel_serves_the_first_lesson_behind_a_token(tmp_path):
     )
     try:
         deadline = time.monotonic() + 60
-        while not list(tmp_path.glob("RUNTIME/*-open.html")):
+        while not any(page.stat().st_size for page in tmp_path.glob("RUNTIME/*-open.html")):
             assert server.poll() is None and time.monotonic() < deadline
             time.sleep(0.1)
         about = json.loads(next(tmp_path.glob("RUNTIME/jpserver-*.json")).read_text())
