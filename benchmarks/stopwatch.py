@@ -37,26 +37,28 @@ class Stopwatch:
 
     def slider_moves(self, track, count):
         """Milliseconds for each way of moving a slider, by a hand that has only just reached it."""
-        box, times = track.bounding_box(), {"first key": [], "click": [], "fast drag": []}
+        mouse, times = self.page.mouse, {"first key": [], "click": [], "fast drag": []}
         thumb = track.locator(".noUi-handle")
         thumb = thumb if thumb.count() else track
-        mouse, y = self.page.mouse, box["y"] + box["height"] / 2
         first = int(thumb.evaluate(IS_LEFT))  # the end that the thumb is not at
         last = first + count - 1
 
         def spot(turn):
             """Somewhere on the track, at alternate ends so that it is a real move."""
-            return box["x"] + box["width"] * (random.uniform(0.1, 0.4) + 0.5 * (turn % 2))
+            box = track.bounding_box()  # anew, because a longer caption pushes it down
+            share = random.uniform(0.1, 0.4) + 0.5 * (turn % 2)
+            return box["x"] + box["width"] * share, box["y"] + box["height"] / 2
 
         for turn in range(first, last + 1):
-            self._arrive(lambda turn=turn: mouse.move(spot(turn), y))
+            self._arrive(lambda turn=turn: mouse.move(*spot(turn)))
             times["click"].append(self._time(lambda: (mouse.down(), mouse.up())))
             self._arrive(thumb.focus)
             times["first key"].append(self._time(lambda: self.page.keyboard.press("ArrowLeft")))
-        self._arrive(lambda: thumb.hover() if thumb is not track else mouse.move(spot(last), y))
+        spots = [spot(last + 1 + turn) for turn in range(count)]
+        self._arrive(lambda: thumb.hover() if thumb is not track else mouse.move(*spot(last)))
         mouse.down()
-        for turn in range(last + 1, last + 1 + count):
-            times["fast drag"].append(self._time(lambda turn=turn: mouse.move(spot(turn), y)))
+        for place in spots:
+            times["fast drag"].append(self._time(lambda place=place: mouse.move(*place)))
         mouse.up()
         return times
 
