@@ -120,6 +120,15 @@ def way_left(run):
     return np.linalg.norm(gap * np.exp(-rate * run.curvatures * steps)) / np.linalg.norm(gap)
 
 
+def balls_left(run):
+    """That distance over the jitter: how far the late steps are from where no noise would be."""
+    gap, steps = (run.path[0] - run.best) @ run.axes, np.arange(len(run.path))[-len(run.late) :]
+    rate = np.mean(run.rate / (1 + run.decay * np.arange(run.epochs))) / (1 - run.momentum)
+    calm = gap * np.exp(-rate * np.outer(steps, run.curvatures))
+    jitter = (run.path[steps] - run.best) @ run.axes - calm
+    return np.linalg.norm(calm[0]) / np.sqrt((jitter**2).sum(axis=1).mean())
+
+
 def safe(run, rate):
     again = replace(run, rate=rate)
     return rate < run.rate and again.losses[-len(again.losses) // 3 :].mean() < max(
@@ -169,10 +178,10 @@ CLAIMS = {
     "It diverges.": diverges,
     "Its loss leaps up in a single step, and goes as high as #.": leaps,
     "It wanders in a noise ball, because its batches disagree.": lambda run: (
-        noisy(run) and (way_left(run) < 0.15 or run.level > run.first)
+        noisy(run) and ((way_left(run) < 0.15 and balls_left(run) < 3) or run.level > run.first)
     ),
     "It jitters because its batches disagree, and is still on its way down the valley.": (
-        lambda run: noisy(run) and way_left(run) > 0.1
+        lambda run: noisy(run) and (way_left(run) > 0.1 or balls_left(run) > 0.7)
     ),
     "It heads downhill, but too slowly to arrive.": slow,
     "It crawls along a narrow ravine, too slowly to arrive.": lambda run: (

@@ -245,7 +245,8 @@ def _short(verdict: Verdict, stepper: Stepper, rates: Array, start: Array) -> Ve
         if (rose := excess > before.sum() * (1 + 1e-9)) or excess > 4 * before @ shares:
             # Noise across a valley can hide, in the loss, a long way still to go along it.
             ways = before[: bowl.rank] / np.maximum(curvatures[: bowl.rank], bowl.flattest)
-            if not rose and ways @ shares[: bowl.rank] > 0.02 * ways.sum():
+            ball = bowl.rank * excess / curvatures.sum()  # its radius², as noise is about round
+            if not rose and ways @ shares[: bowl.rank] > min(0.02 * ways.sum(), 2 * ball):
                 return replace(verdict, kind="drifts", cure=cure)
             cure = tr("Use larger batches, or decay and more epochs.")
             return replace(verdict, kind="noise", cure=cure)
