@@ -29,7 +29,10 @@ CLUES = {
     ),
     ("not be broadcast",): (
         "shapes do not fit",
-        translatable("Two arrays do not fit entry by entry. Print their shapes: should a * be @?"),
+        translatable(
+            "Two arrays do not fit entry by entry. Print their shapes. If you meant a matrix "
+            "product, write @."
+        ),
     ),
     ("'function'", "'builtin_function_or_method'"): (
         "function not called",

@@ -94,7 +94,7 @@ EXERCISES = [
                 lambda y, p: 1 - mse(y, p) / np.mean((y - p.mean()) ** 2),
                 lambda y, p: 1 - mse(y, p) / np.mean(y**2),
                 says=translatable(
-                    "The baseline is the spread of the targets y about their own mean."
+                    "Divide by the squared error of the baseline, which predicts the mean of y."
                 ),
             ),
             Mistake(

@@ -34,8 +34,16 @@ EXERCISES = [
         "mse_gradient",
         gradient,
         [
-            Mistake("flipped sign", lambda *a: -gradient(*a)),
-            Mistake("factor of 2", lambda *a: gradient(*a) / 2),
+            Mistake(
+                "flipped sign",
+                lambda *a: -gradient(*a),
+                translatable("The sign is flipped. Residuals are prediction minus target, Xθ − y."),
+            ),
+            Mistake(
+                "factor of 2",
+                lambda *a: gradient(*a) / 2,
+                translatable("It is half the right result. Differentiating a square gives a 2."),
+            ),
             *miscounts(lambda k, *a: k * gradient(*a)),
             Mistake(
                 "wrong count",

@@ -62,7 +62,7 @@ EXERCISES = [
         ],
     ),
     Exercise(
-        "limit_1d",  # of f(w) = 4w² − 3w + 1, where each step multiplies the error by 1 − 8α
+        "limit_1d",  # of f(w) = 4w² − 3w + 1, where each step multiplies the distance by 1 − 8α
         2 / 8,
         [
             Mistake(
@@ -84,7 +84,7 @@ EXERCISES = [
             Mistake(
                 "the curvature",
                 8,
-                translatable("That is the curvature. Each step multiplies the error by 1 − 8α."),
+                translatable("That is the curvature. Each step multiplies the distance by 1 − 8α."),
             ),
         ],
         tolerance=1e-6,

@@ -53,7 +53,7 @@ def scaling(X: ArrayLike, y: ArrayLike) -> Description:
 
     amounts = slider(0, 0, 1, 0.02, tr("raw scales → standardised"))
     counts = [max(_plan(morphed(amount))[1], 1.0) for amount in amounts.stops]
-    names = tr("0 raw, 1 standardised"), tr("steps"), tr("Steps to arrive")
+    names = tr("slider position"), tr("steps"), tr("Steps to arrive")
     chart = Panel(
         (822, 30, 168, 255), (-0.05, 1.05), (0.8, 3 * max(counts) ** 1.1), *names, ylog=True
     )

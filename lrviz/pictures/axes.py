@@ -60,7 +60,7 @@ def _axis(limits: Pair, log: bool, name: str) -> tuple[list[float], list[str], s
         powers = range(math.floor(math.log10(low)), math.ceil(math.log10(high)) + 1)
         stride, digits = -(-len(powers) // 8), (1, 2, 5) if high < 200 * low else (1,)
         at = [float(f"{digit}e{p}") for p in powers if p % stride == 0 for digit in digits]
-        if len(at := [value for value in at if low <= value <= high]) > 1:
+        if len(at := [value for value in at if low <= value <= high]) > 2:
             return at, [_short(value) for value in at], name
     unit = 10.0 ** math.floor(math.log10((high - low) / 6.2 or 1))
     step = next(k * unit for k in (1, 2, 5, 10) if high - low <= 6.2 * k * unit)

@@ -77,15 +77,14 @@ class Solid:
         ground, surface = self.seen(view, corners, 0), self.seen(view, rings)
         left = int(ground[:, 0].argmin())  # the upright axis stands here, clear of the bowl
         top = self.seen(view, corners[left], self.rim)
+        # The arrows for b and w run along the ground's two nearest edges.
+        edges = ground[[[[0, 1], [3, 2]], [[0, 3], [1, 2]]]]
+        edges = edges[[0, 1], edges[..., 1].sum(axis=2).argmin(axis=1)]
         foot, lowest = self.seen(view, np.array([bottom, bottom]), [0, floor])
         marks = [
             mk.fill(ground, BOWL, 0.1),
             mk.line(mk.strokes(self.seen(view, rings[2::2], 0)), BOWL, 1, alpha=0.6),
-            mk.line(
-                mk.arrows(panel, ground[[0, 0, left]], np.array([ground[1], ground[3], top])),
-                INK,
-                1.2,
-            ),
+            mk.line(mk.arrows(panel, *np.stack([*edges, [ground[left], top]], axis=1)), INK, 1.2),
             mk.line([foot, lowest], INK, 1),
             *(mk.fill(ring, BOWL, 0.06) for ring in surface[1:]),
             mk.line(mk.strokes(surface[:, :-1:3].swapaxes(0, 1)), BOWL, 0.7, alpha=0.7),
@@ -93,11 +92,12 @@ class Solid:
             mk.dots(lowest, INK, 8),
             *mk.cross(panel, foot),
         ]
-        names = [(tr("bias b"), ground[1]), (tr("weight w"), ground[3])]
+        for name, at in zip((tr("bias b"), tr("weight w")), edges.mean(axis=1), strict=True):
+            out = panel.place(at) - panel.place(ground.mean(axis=0))
+            marks.append(mk.label(panel, name, at, nudge=tuple(np.copysign((8, 12), out))))
         if np.hypot(*(top - ground[left])) > 0.2:  # from above, there is no height to name
-            names.append((tr("MSE {value}", value=significant(self.rim, 3)), top))
-        for name, at in names:
-            marks.append(mk.label(panel, name, at, nudge=(float(np.copysign(8, at[0])), -11)))
+            name = tr("MSE {value}", value=significant(self.rim, 3))
+            marks.append(mk.label(panel, name, top, nudge=(-8, -11)))
         return marks
 
 

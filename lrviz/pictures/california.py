@@ -65,7 +65,8 @@ def error_map(longitude: ArrayLike, latitude: ArrayLike, residual: ArrayLike) ->
     caption = tr(
         "Colour shows the mean residual in each square that holds {fewest} or more districts (grey "
         "dots). Of these {squares} squares, {real} are wrong by at least $25,000. With the "
-        "residuals shuffled among the districts, so that place cannot matter, {chance} are.",
+        "residuals shuffled among the districts, so that place cannot matter, {chance} are. The "
+        "other squares have no colour.",
         fewest=FEWEST,
         squares=np.sum(counts >= FEWEST),
         real=coloured[0],

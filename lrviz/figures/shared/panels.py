@@ -63,15 +63,19 @@ def contour_values(
     return marks
 
 
-def loss_panel(box: Box, xlabel: str, end: float, floor: float, first: float) -> Panel:
+def loss_panel(
+    box: Box, xlabel: str, end: float, floor: float, first: float, held_out: bool = False
+) -> Panel:
     """The loss against time on a log scale, with room above its first value to see it climb."""
     first = first or 1.0
     low = max(floor, 1e-6 * first)
     limits = low / (5 * first / low) ** 0.11, 5 * first
-    panel = Panel(box, (-0.03 * end, 1.03 * end), limits, xlabel, tr("MSE"), tr("Loss"), ylog=True)
+    title = tr("Training loss (dashed: held-out)") if held_out else tr("Loss")
+    panel = Panel(box, (-0.03 * end, 1.03 * end), limits, xlabel, tr("MSE"), title, ylog=True)
     if low == floor:
         panel.still.append(mk.line(mk.xy(panel.xlim, floor), DATA, 1))
-        panel.still.append(mk.label(panel, tr("lowest possible"), [0, floor], INK, (2, 11), 13))
+        words = tr("lowest training MSE") if held_out else tr("lowest possible")
+        panel.still.append(mk.label(panel, words, [0, floor], INK, (2, 11), 13))
     return panel
 
 

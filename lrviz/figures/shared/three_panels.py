@@ -56,9 +56,8 @@ class ThreePanels:
 
     def _loss_panel(self, epochs: int) -> Panel:
         unit, first = tr("step") if self.batch_only else tr("epoch"), self.bowl.mse(self.start)
-        chart = panels.loss_panel(panels.RIGHT, unit, epochs, self.bowl.floor, float(first))
-        chart.title = tr("Training loss (dashed: held-out)") if self.held_out else chart.title
-        return chart
+        floor, held_out = self.bowl.floor, bool(self.held_out)
+        return panels.loss_panel(panels.RIGHT, unit, epochs, floor, float(first), held_out)
 
     def _set_line_panels(self, note: str) -> None:
         x, y = self.data.X[self.rows, 0], self.data.y[self.rows]
