@@ -4,13 +4,14 @@ import pickle
 import textwrap
 from dataclasses import dataclass
 from typing import Any
+from unicodedata import east_asian_width
 
 import numpy as np
 
 from lrviz.exercises.attempt import Attempt, attempts, globals_read, own_line, rebound, takes
 from lrviz.exercises.exercise import SAYINGS, Exercise
 from lrviz.exercises.values import numbers, parts, same, show
-from lrviz.translation import tr, tr_count, translatable
+from lrviz.translation import sentences, tr, tr_count, translatable
 
 Finding = tuple[str, str]  # a verdict, and what to say
 
@@ -69,8 +70,10 @@ def judge(exercise: Exercise, answer: Any) -> Feedback:
         "right": tr("{name}: correct.", name=exercise.name),
         "not attempted": tr("{name}: not attempted yet.", name=exercise.name),
     }.get(verdict, tr("{name}: not yet.", name=exercise.name))
-    lines = textwrap.wrap(f"{opening} {says}", 92)
-    lines += [f"  {key:<9} " + show(value).replace("\n", "\n" + " " * 12) for key, value in details]
+    lines = textwrap.wrap(sentences(opening, says), 92)
+    for key, value in details:
+        width = 9 - sum(east_asian_width(character) == "W" for character in key)
+        lines.append(f"  {key:<{width}} " + show(value).replace("\n", "\n" + " " * 12))
     return Feedback(verdict, "\n".join(lines))
 
 

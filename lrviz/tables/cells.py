@@ -7,7 +7,7 @@ from functools import lru_cache
 from itertools import product
 from typing import NamedTuple
 
-from lrviz.translation import tr
+from lrviz.translation import sentences, tr
 
 _MISSING = ["", "?", "-", "--", ".", "na", "n/a", "n.a.", "nan", "null", "<na>", "#n/a"]
 MISSING = {"".join(s) for word in _MISSING for s in product(*({c, c.upper()} for c in word))}
@@ -95,4 +95,4 @@ def decimal_mark(cells: Iterable[tuple[int, str]], sep: str) -> str:
     doubts = doubts or [examples["either"]]
     places = ", ".join(tr("{cell!r} (line {line})", cell=cell, line=line) for line, cell in doubts)
     fault = tr("The decimal mark is not clear: different marks fit {cells}.", cells=places)
-    raise ValueError(" ".join([fault, tr("Set decimal='.' or decimal=','.")]))
+    raise ValueError(sentences(fault, tr("Set decimal='.' or decimal=','.")))

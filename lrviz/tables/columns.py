@@ -10,7 +10,7 @@ import numpy as np
 import pandas as pd
 
 from lrviz.tables import convert
-from lrviz.translation import tr
+from lrviz.translation import sentences, tr
 
 MAX_CATEGORIES, MAX_FEATURES = 50, 200
 ID_NAME = re.compile(r"(?i:(.*[ _.-])?id)|.*[a-z](Id|ID)|.*[编学工]号")
@@ -55,7 +55,7 @@ def survey(table: pd.DataFrame, target: str | None = None) -> Survey:
     if not numeric:
         drawbacks = [column.drawback for column in columns.values() if column.drawback]
         fault = tr("The table has no numeric column to predict.")
-        raise ValueError(" ".join([fault, *drawbacks[:5]]))
+        raise ValueError(sentences(fault, *drawbacks[:5]))
     usable = [name for name, column in columns.items() if column.kind != "unusable"]
     guess = [] if target is not None else [tr("The target is a guess. Choose your own.")]
     target = _guess_target(columns, numeric) if target is None else str(target)
@@ -94,7 +94,7 @@ def check_target(columns: dict[str, Column], name: str) -> None:
     if name not in columns or columns[name].kind != "number":
         fault = tr("The target must be numeric, and {name!r} is not.", name=name)
         why = columns[name].drawback if name in columns else ""
-        raise ValueError(" ".join([fault, why]).strip())
+        raise ValueError(sentences(fault, why))
 
 
 def _guess_target(columns: dict[str, Column], names: list[str]) -> str:

@@ -10,7 +10,7 @@ import numpy as np
 import pandas as pd
 
 from lrviz.tables.cells import DATE, MISSING, mostly, quantity, unit_of
-from lrviz.translation import tr
+from lrviz.translation import sentences, tr
 
 FEW_CATEGORIES = 10
 
@@ -73,7 +73,7 @@ def to_numbers(name: str, texts: pd.Series, decimal: str) -> tuple[pd.Series, li
     if len(set(units.index) - {""}) > 1 or len(unread) > max(rare, len(units) == 1):
         cells = _quoted([*list(values)[:1], *unread])
         fault = tr("{name!r} mixes units or spellings, as in {cells}.", name=name, cells=cells)
-        raise UnreadableError(" ".join([fault, tr("Write all its numbers in one way.")]))
+        raise UnreadableError(sentences(fault, tr("Write all its numbers in one way.")))
     notes = [tr("The numbers in {name!r} are in {unit}.", name=name, unit=unit)] * bool(unit)
     for text in [text for text in values if re.search(r"\(|-\W*$", text)][:1]:
         notes.append(tr("In {name!r}, {cell!r} means {n:g}.", name=name, cell=text, n=values[text]))
@@ -104,7 +104,7 @@ def to_dates(name: str, texts: pd.Series, dayfirst: bool | None) -> tuple[pd.Ser
         example = open_to_doubt[differ.argmax()]
         fault = tr("In {name!r}, {date!r} fits several dates.", name=name, date=example)
         cure = tr("Set dayfirst=True if the day comes before the month, or else dayfirst=False.")
-        raise UnreadableError(" ".join([fault, cure]))
+        raise UnreadableError(sentences(fault, cure))
     plain = texts.where(texts.isin(found)).replace({"[年月]": "-", "-$|日": ""}, regex=True)
     dates = pd.to_datetime(plain, errors="coerce", format="ISO8601", utc=True)
     if len(rest := plain[dates.isna()].dropna()):

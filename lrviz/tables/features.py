@@ -8,7 +8,7 @@ import pandas as pd
 from lrviz.solvers.model import log
 from lrviz.tables import columns
 from lrviz.tables.columns import MAX_FEATURES, Column
-from lrviz.translation import tr
+from lrviz.translation import sentences, tr
 
 MAX_CELLS = 50_000_000
 
@@ -35,10 +35,10 @@ def prepare(
         columns=", ".join(f"{name!r} ({gap.sum():,})" for name, gap in gaps.items() if gap.any()),
     )
     if rows < 2:
-        raise ValueError(" ".join([tr("Fewer than 2 rows are left."), left_out]))
+        raise ValueError(sentences(tr("Fewer than 2 rows are left."), left_out))
     changes = [left_out] * (rows < len(table)) + [note for c in used.values() for note in c.notes]
     if reasons:
-        changes.append(" ".join([tr("Some columns are not chosen by default."), *reasons]))
+        changes.append(sentences(tr("Some columns are not chosen by default."), *reasons))
     notes = [note for name in used for note in table.attrs.get("column_notes", {}).get(name, [])]
 
     # Levels are counted after rows are left out, or an indicator could be all zeros.
@@ -51,7 +51,7 @@ def prepare(
     if width > MAX_FEATURES or rows * width > MAX_CELLS:
         fault = tr("These features make {n:,} columns of {m:,} rows.", n=width, m=rows)
         cap = tr("The limits are {n} columns and {cells:,} cells.", n=MAX_FEATURES, cells=MAX_CELLS)
-        raise ValueError(" ".join([fault, cap]))
+        raise ValueError(sentences(fault, cap))
     parts = []
     for name, column in chosen.items():
         if name not in categories:
@@ -66,7 +66,7 @@ def prepare(
         notes.append(compared if levels else constant)
     if not parts:
         fault = tr("There are no features. Choose at least one.")
-        raise ValueError(" ".join([fault, *reasons[:5], *notes]))
+        raise ValueError(sentences(fault, *reasons[:5], *notes))
     columns.check_unique([name for name, _ in parts])
 
     if changes and not quiet:
@@ -87,7 +87,7 @@ def _select(
         if name not in table:
             known = ", ".join(map(repr, list(table)[:30])) + ", …" * (len(table) > 30)
             fault = tr("There is no column {name!r}.", name=name)
-            raise ValueError(" ".join([fault, tr("The columns are {known}.", known=known)]))
+            raise ValueError(sentences(fault, tr("The columns are {known}.", known=known)))
     if features is not None and target in names:
         raise ValueError(tr("{name!r} is the target, so it cannot also be a feature.", name=target))
     found = {name: columns.examine(name, table[name]) for name in dict.fromkeys([*names, target])}
@@ -96,5 +96,5 @@ def _select(
     for name in names:
         if found[name].kind == "unusable":
             fault = tr("{name!r} cannot be a feature.", name=name)
-            raise ValueError(" ".join([fault, found[name].drawback]))
+            raise ValueError(sentences(fault, found[name].drawback))
     return found[target], {name: found[name] for name in names}, list(reasons.values())

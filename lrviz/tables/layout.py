@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from lrviz.tables.cells import MISSING, is_value, is_word, mostly, unit_of
 from lrviz.tables.columns import TARGET_NAME
-from lrviz.translation import tr
+from lrviz.translation import sentences, tr
 
 TOP_ROWS = 60
 # Whoever types the full-width mark may also type the plain one.
@@ -145,7 +145,7 @@ def find_header(
         if start and rows[start - 1].last_line + 1 == rows[start].line:
             fault = tr("There is one name on {row}, but several fields below.", row=rows[start - 1])
             cure = tr("If it is a title, set header=True or header=False. If not, set sep=.")
-            raise ValueError(" ".join([fault, cure]))
+            raise ValueError(sentences(fault, cure))
         return None, rows[start:]
 
     best = max(map(merit, above))
@@ -207,7 +207,7 @@ def _is_names(row: Row, below: list[Row], shape: Shape) -> bool:
 
 def _names_or_data(row: Row) -> ValueError:
     fault = tr("The first row, {row}, could be column names or data.", row=row)
-    return ValueError(" ".join([fault, tr("Set header=True for names or header=False for data.")]))
+    return ValueError(sentences(fault, tr("Set header=True for names or header=False for data.")))
 
 
 def check_widths(rows: Iterable[Row], width: int, sep: str) -> None:
@@ -224,4 +224,4 @@ def check_widths(rows: Iterable[Row], width: int, sep: str) -> None:
             "Expected {width} fields but found {found} on {row}.", width=width, found=found, row=row
         )
         skip = tr("To leave the line out, set skip_lines=[{line}].", line=row.line)
-        raise ValueError(" ".join([fault, cure, skip]))
+        raise ValueError(sentences(fault, cure, skip))

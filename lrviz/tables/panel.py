@@ -21,7 +21,7 @@ from lrviz.solvers.exact import Fit, least_squares
 from lrviz.solvers.rows import split
 from lrviz.tables import prepare, read_table, report, survey, upload
 from lrviz.tables.workbook import WhichSheetError
-from lrviz.translation import tr, tr_count, translatable
+from lrviz.translation import sentences, tr, tr_count, translatable
 
 Table = str | os.PathLike[str] | pd.DataFrame | None
 
@@ -243,7 +243,7 @@ class Workbench:
 
         scene = residuals((held or train)[1], scored[-1][1])
         rows = tr("These are the held-out rows.") if held else tr("These are the training rows.")
-        scene.caption = " ".join([rows, scene.caption])
+        scene.caption = sentences(rows, scene.caption)
         self.residuals = Figure(lambda: scene, {})
         plain = figures.descent(*train, held_out=held, standardize=True, epochs_slider=True)
         self.descent = figure = live(lambda: plain)()
@@ -265,7 +265,7 @@ class Workbench:
             rows=len(table),
         )
         guess = tr("The target is a guess. Choose your own.")
-        self._say(" ".join([summary, guess]) if self._guessed else summary)
+        self._say(sentences(summary, guess) if self._guessed else summary)
 
     @contextmanager
     def _working(self, words: str) -> Iterator[None]:

@@ -15,7 +15,7 @@ from lrviz.tables.layout import Row
 from lrviz.tables.source import Source, load
 from lrviz.tables.summaries import without_summaries
 from lrviz.tables.workbook import as_shown
-from lrviz.translation import tr
+from lrviz.translation import sentences, tr
 
 MAX_COLUMNS = 2_000
 TOP_LINES, FOOT_LINES = 150, 60
@@ -141,7 +141,7 @@ def _check_options(
     ]:
         if not valid:
             fault = tr("{name} cannot be {value!r}.", name=name, value=value)
-            raise ValueError(" ".join([fault, tr("Valid examples: {some}.", some=examples)]))
+            raise ValueError(sentences(fault, tr("Valid examples: {some}.", some=examples)))
 
 
 def _top(text: str) -> list[str]:
@@ -197,7 +197,7 @@ def _check_one_table(
             if row.line > data[0].line:
                 fault = tr("Another table seems to begin on {row}.", row=row)
                 cure = tr("Move it to a file of its own, or name its lines in skip_lines=.")
-                raise ValueError(" ".join([fault, cure]))
+                raise ValueError(sentences(fault, cure))
 
 
 def _parse_with_mark(

@@ -7,7 +7,7 @@ import numpy as np
 from lrviz.solvers.exact import Fit
 from lrviz.solvers.inputs import Array
 from lrviz.solvers.metrics import mse, r2
-from lrviz.translation import tr
+from lrviz.translation import sentences, tr
 
 _CODE = """\
 import lrviz
@@ -49,7 +49,7 @@ def notes(used: list[str], unused: dict[str, str]) -> str:
     title = escape(tr("Why these are not chosen: {names}", names=names))
     reasons = "".join(map(paragraph, unused.values()))
     fold = f"<details><summary>{title}</summary>{reasons}</details>"
-    return paragraph(" ".join(used)) + fold * bool(unused)
+    return paragraph(sentences(*used)) + fold * bool(unused)
 
 
 def results(fit: Fit, target: str, scored: list[tuple[Array, Array]], beside: str) -> str:

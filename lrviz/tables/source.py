@@ -9,7 +9,7 @@ from typing import IO, Any
 import chardet
 
 from lrviz.tables.workbook import sheet_as_text, unreadable
-from lrviz.translation import tr
+from lrviz.translation import sentences, tr
 
 Source = str | os.PathLike[str] | IO[bytes] | IO[str]
 
@@ -27,7 +27,7 @@ def load(
         content, found["sheet"], found["sheets"] = sheet_as_text(content, sheet)
         if sheet is None and len(found["sheets"]) > 1:
             others = tr("The others are hidden or empty.")
-            notes.append(" ".join([tr("Read the sheet {sheet!r}.", sheet=found["sheet"]), others]))
+            notes.append(sentences(tr("Read the sheet {sheet!r}.", sheet=found["sheet"]), others))
     elif sheet is not None:
         raise ValueError(tr("sheet= is for .xlsx workbooks, and this file is not one."))
     elif isinstance(content, bytes):
@@ -39,7 +39,7 @@ def load(
                 "The text seems to be in {name}, which gives {word!r}.", name=used, word=word
             )
             cure = tr("If that looks wrong, name the encoding, such as encoding='cp1252'.")
-            notes.append(" ".join([guess, cure]))
+            notes.append(sentences(guess, cure))
     if "\0" in content:
         raise _not_a_table()
     if "\r" in content:
@@ -84,7 +84,7 @@ def _decode(content: bytes, encoding: str | None) -> tuple[str, str]:
     except (UnicodeError, LookupError) as error:
         fault = tr("The file cannot be read as {name} text ({error}).", name=encoding, error=error)
         cure = tr("Name its encoding, such as encoding='gbk' or encoding='cp1252'.")
-        raise ValueError(" ".join([fault, cure])) from None
+        raise ValueError(sentences(fault, cure)) from None
 
 
 def _not_a_table() -> ValueError:

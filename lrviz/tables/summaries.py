@@ -9,7 +9,7 @@ import pandas as pd
 from lrviz.solvers.inputs import Array
 from lrviz.tables.cells import quantity
 from lrviz.tables.convert import spells_numbers
-from lrviz.translation import tr
+from lrviz.translation import sentences, tr
 
 TOTAL = re.compile(r"((grand )?totals?|sum|summe|gesamt|[合总總][计計])[:：]?", re.IGNORECASE)
 SUBTOTALS = ["Subtotal", "subtotal", "SUBTOTAL", "Sub-total", "小计", "小計"]
@@ -76,7 +76,7 @@ def without_summaries(table: pd.DataFrame, decimal: str) -> tuple[pd.DataFrame, 
         elif found <= SUSPICIOUS and keep[row] and (row in labels or row in (0, m - 1)):
             doubt = tr("The row ({row}) is kept as data.", row=shown(row))
             cure = tr("If it sums up the others, name its line in skip_lines.")
-            notes.append(" ".join([doubt, cure]))
+            notes.append(sentences(doubt, cure))
     # Without a label, only the rows at the very end can be summaries.
     if m > 2 and keep[-1] and m - 2 not in labels and not subtotals[-2]:
         keep[-2] = True

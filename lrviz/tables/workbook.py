@@ -9,7 +9,7 @@ from collections.abc import Iterator
 from decimal import Decimal
 from typing import Any
 
-from lrviz.translation import tr
+from lrviz.translation import sentences, tr
 
 MAX_UNZIPPED_BYTES = 50_000_000
 MAX_CELLS = 5_000_000
@@ -26,7 +26,7 @@ class _TooLargeError(ValueError):
 
 
 def unreadable(fault: str) -> ValueError:
-    return ValueError(" ".join([fault, tr("Save the table as .csv or .xlsx.")]))
+    return ValueError(sentences(fault, tr("Save the table as .csv or .xlsx.")))
 
 
 def sheet_as_text(content: bytes, sheet: str | int | None) -> tuple[str, str, list[str]]:
@@ -41,7 +41,7 @@ def sheet_as_text(content: bytes, sheet: str | int | None) -> tuple[str, str, li
                 chosen = [p for p in filled if p.sheet_state == "visible"] or filled or pages[:1]
             rows = list(_rows(chosen[0])) if len(chosen) == 1 else []
     except _TooLargeError as error:
-        raise ValueError(" ".join([str(error), tr("Save the table alone as .csv.")])) from None
+        raise ValueError(sentences(str(error), tr("Save the table alone as .csv."))) from None
     except Exception as error:  # A damaged workbook can raise nearly anything.
         raise unreadable(tr("This file is damaged or is not an .xlsx workbook.")) from error
     titles = [page.title for page in chosen or pages]
@@ -49,7 +49,7 @@ def sheet_as_text(content: bytes, sheet: str | int | None) -> tuple[str, str, li
         absent = tr("There is no sheet {sheet!r}.", sheet=sheet)
         fault = tr("Several sheets hold data.") if chosen else absent
         cure = tr("Choose one of {titles}, as in sheet={first!r}.", titles=titles, first=titles[0])
-        raise WhichSheetError(" ".join([fault, cure]), titles)
+        raise WhichSheetError(sentences(fault, cure), titles)
     text, width = io.StringIO(), max(map(len, rows), default=0)
     csv.writer(text, delimiter="\t").writerows(row + [""] * (width - len(row)) for row in rows)
     return text.getvalue(), titles[0], [page.title for page in pages]
