@@ -201,8 +201,8 @@ def test_a_slider_moved_straight_after_a_preset_leaves_no_control_behind(visit):
               range.dispatchEvent(new Event("input"));
             })"""
         )
-        assert "B = 1:" in caption and size == "1"
-        figure.says(f"α = {figure.numbers.first.input_value()}, B = 1:")
+        assert "B = 1." in caption and size == "1"
+        figure.says(f"α = {figure.numbers.first.input_value()}, B = 1.")
         assert figure.sliders.first.input_value() == "0"
 
 
