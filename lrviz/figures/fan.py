@@ -39,7 +39,7 @@ def fan(x: ArrayLike, y: ArrayLike, *, seed: int = 0) -> Description:
         mk.line(mk.xy(sizes, sizes**-0.5), INK, 1.2, dashed=True),
         mk.line(mk.xy(sizes, expected(sizes)), BOWL, 3),
         mk.label(chart, "1/√B", [m, m**-0.5], INK, (-1, -18)),
-        mk.label(chart, tr("expected"), [1.5, 0.82], BOWL, (12, -4)),
+        mk.label(chart, tr("on average"), [1.5, 0.82], BOWL, (12, -4)),
     ]
     # A stream of its own: with the numbers that made the data, each batch would be sorted by x.
     rng = np.random.default_rng(whole_number(seed, "seed", 0)).spawn(1)[0]
