@@ -22,6 +22,7 @@ from lrviz.pictures.scene import Scene
 from lrviz.translation import tr
 
 Arguments = ParamSpec("Arguments")
+AHEAD = 0.03  # seconds of scenes in one reply: a round trip itself costs about 0.02
 NEWS = 0.015  # seconds between updates from code: Jupyter's server drops a flood of messages
 
 
@@ -44,7 +45,8 @@ class Figure:
         own = {name: c for name, c in controls.items() if isinstance(c, widgets.ValueWidget)}
         plain = {name: OwnWidget(c.value) if name in own else c for name, c in controls.items()}
         self.presets = dict(presets or {})
-        self._open: Session | None = Session(Description(draw, plain, self.presets, draw_pinned))
+        description = Description(draw, plain, self.presets, draw_pinned)
+        self._open: Session | None = Session(description, AHEAD)
         self.controls = {name: own.get(name) or ControlWidget(name, c) for name, c in plain.items()}
         # The page's requests can arrive on another thread while a cell runs.
         self._lock, self._news_due = RLock(), False

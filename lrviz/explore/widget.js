@@ -12,6 +12,12 @@ function shareKeys(shell, event) {
   shell.toggleAttribute("data-lm-suppress-shortcuts", moves || types || presses);
 }
 
+// JupyterLab restyles the notebook twice on a press, which holds up a slider's picture.
+function keepPress(shell, event) {
+  const [control] = event.composedPath();
+  if (control.type === "range" && shell.shadowRoot.contains(control)) event.stopPropagation();
+}
+
 export default {
   render({ model, el }) {
     if (!model.get("opening")?.byteLength) return;
@@ -45,6 +51,7 @@ export default {
       addEventListener(type, () => (active = Date.now()), { signal, capture: true });
     }
     addEventListener("keydown", (event) => shareKeys(shell, event), { signal, capture: true });
+    addEventListener("mousedown", (event) => keepPress(shell, event), { signal, capture: true });
 
     return () => {
       clearInterval(pulse);

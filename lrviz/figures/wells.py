@@ -82,12 +82,14 @@ def wells() -> Description:
 def _roll(rate: float, momentum: float, noise: Array) -> Array:
     """Every ball's w, in a row for each step. They move together, since one by one is too slow."""
     path = np.full((STEPS + 1, BALLS), START)
-    w, velocity = path[0], np.zeros(BALLS)
-    rates = (rate * (1 - np.arange(STEPS) / STEPS)).tolist()
+    # The slope's factor 4 is moved into the rate. Rows are quicker for NumPy than plain numbers.
+    rates = np.outer(4 * rate * (1 - np.arange(STEPS) / STEPS), one := np.ones(BALLS))
+    w, velocity, kept = path[0], 0 * one, momentum * one
     with np.errstate(over="ignore", invalid="ignore"):
-        for step, (alpha, tilt) in enumerate(zip(rates, noise + 0.5, strict=True), 1):
-            velocity = momentum * velocity + (4.0 * w * (w * w - 1.0) + tilt)
-            path[step] = w = w - alpha * velocity
+        for alpha, tilt, row in zip(rates, (noise + 0.5) / 4, path[1:], strict=True):
+            slope = w * (w * w - one) + tilt
+            velocity = kept * velocity + slope if momentum else slope
+            w = np.subtract(w, alpha * velocity, row)
         return np.where(np.abs(path) < 1e30, path, np.nan)
 
 

@@ -23,7 +23,24 @@ def _link_jupyter_server_extension(server: "ServerApp") -> None:
 
 
 def _load_jupyter_server_extension(server: "ServerApp") -> None:
-    """Show stills when a notebook is saved, and when it opens: any server may have saved it."""
+    _reply_at_once(server)
+    _show_stills(server)
+
+
+def _reply_at_once(server: "ServerApp") -> None:
+    """TCP would hold a kernel's reply for 40 ms, until the "busy" before it was acknowledged."""
+    configured: Any = server.kernel_websocket_connection_class
+
+    class Prompt(configured):
+        def connect(self) -> Any:
+            self.websocket_handler.set_nodelay(True)
+            return super().connect()
+
+    server.web_app.settings["kernel_websocket_connection_class"] = Prompt
+
+
+def _show_stills(server: "ServerApp") -> None:
+    """Both when a notebook is saved and when it opens: any server may have saved it."""
     contents: Any = server.contents_manager
     contents.register_pre_save_hook(_with_stills)
     # Jupyter has no hook for opening, and a subclass would displace the user's own manager.

@@ -16,13 +16,13 @@ from lrviz.pictures.scene import Mark, Panel, Scene
 from lrviz.pictures.text import wrap
 from lrviz.translation import tr
 
-AHEAD = 0.008  # seconds to spend on scenes ahead before looking for a real move again
 SLOW = 0.25  # a figure that takes longer to draw is not drawn ahead at all
 
 
 class Session:
-    def __init__(self, plain: Description) -> None:
-        self.plain, self.values = plain, plain.values()
+    def __init__(self, plain: Description, ahead: float = 0.008) -> None:
+        """It spends `ahead` seconds on scenes ahead before it looks for a real move again."""
+        self.plain, self.values, self._ahead = plain, plain.values(), ahead
         self._pinned: tuple[Values, Scene] | None = None
         self._pins = self._restarts = 0
         self._seconds, self._error, self._outdated = 0.0, "", False
@@ -110,7 +110,7 @@ class Session:
                     page["scene"] = describe(self._draw(self.values | {name: value}), known)
             except Exception:  # it is reported if the slider really gets there
                 continue
-            if perf_counter() - began > AHEAD:
+            if perf_counter() - began > self._ahead:
                 break
         return reply
 
