@@ -99,6 +99,7 @@ class Session:
             reply["error"] = self.error
             if not (self.error and known):
                 reply["scene"] = describe(self.scene, known)
+        reply["slow"] = self._seconds > self._ahead
         name, stops = request.get("ahead", ("", ()))
         began = perf_counter()
         for stop in stops:

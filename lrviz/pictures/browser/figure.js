@@ -19,7 +19,6 @@ function addSlider(parent, { label, stops: round }, words, move, aim) {
     if (next !== value) box.value = range.ariaValueText;
     value = next;
   }
-  range.oninput = () => move(stops[range.value]);
   box.onchange = () => {
     const typed = Number(box.value.normalize("NFKC").replace("−", "-").trim() || NaN);
     if (box.value === range.ariaValueText) return;
@@ -30,12 +29,14 @@ function addSlider(parent, { label, stops: round }, words, move, aim) {
   // JupyterLab cancels what Enter would do by itself.
   box.onkeydown = (event) => void (event.key === "Enter" && box.onchange());
   const nearestFirst = (spot) => () => {
-    const distance = (i) => Math.min(Math.abs(i - range.value), Math.abs(i - (spot ?? Infinity)));
+    const distance = (i) => Math.abs(i - (spot ?? range.value));
     return [...stops.keys()].sort((a, b) => distance(a) - distance(b)).map((i) => stops[i]);
   };
   range.onfocus = () => aim(nearestFirst());
+  range.oninput = () => (move(stops[range.value]), range.onfocus());
+  // The thumb's centre keeps 8 pixels from each end.
   range.onpointermove = ({ offsetX, buttons }) =>
-    buttons || aim(nearestFirst((offsetX / range.clientWidth) * range.max));
+    buttons || aim(nearestFirst(((offsetX - 8) / (range.clientWidth - 16)) * range.max));
   return { show, aim: range.onfocus };
 }
 
@@ -46,7 +47,7 @@ function mountFigure(host, opening, ask, patience) {
   const picture = mountPicture(host, words, (...where) => act("drag", ...where));
   const { figure, stage, buttons, signal } = picture;
   const ready = new Map();
-  let shown, wanted, restarts = first.restarts, error = "", aimed, filed;
+  let shown, wanted, restarts = first.restarts, error = "", aimed, filed, slow = false;
   let queue = [], sent = null, edits = 0, shownEdits = 0, asleep = false, timer, unsure = false;
 
   const sliders = document.createElement("div"), views = {};
@@ -110,7 +111,8 @@ function mountFigure(host, opening, ask, patience) {
   }
 
   function missing() {
-    if (!aimed || asleep) return [];
+    // A thumb that is held is about to move, and would have to wait for a slow scene.
+    if (!aimed || asleep || (slow && sliders.querySelector(":active"))) return [];
     const { name, order } = aimed, others = JSON.stringify(withValue(wanted, name, null));
     if (others !== filed) ready.clear();
     filed = others;
@@ -138,6 +140,7 @@ function mountFigure(host, opening, ask, patience) {
 
   function accept(reply, editsSent, backdrop) {
     setAsleep(false);
+    slow = reply.slow;
     for (const page of [reply, ...reply.ahead]) if (page.scene) page.scene.backdrop ??= backdrop;
     for (const page of reply.ahead) ready.set(JSON.stringify(page.at), page);
     if (reply.scene && editsSent >= shownEdits) {
