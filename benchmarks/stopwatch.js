@@ -17,7 +17,7 @@
   for (const type of ["keydown", "pointerdown", "pointermove"]) {
     addEventListener(type, (event) => ((began = event.timeStamp), (painted = 0)), true);
   }
-  // A canvas (lrviz, ipympl, the floor), a new image (interact), or an SVG path (bqplot).
+  // A canvas (lrviz, the round trip), a new image (interact), or an SVG path (bqplot).
   for (const name of ["clearRect", "drawImage"]) {
     const original = CanvasRenderingContext2D.prototype[name];
     CanvasRenderingContext2D.prototype[name] = function (...args) {

@@ -13,11 +13,22 @@ from lrviz.lab.saved import LIVE, VIEW, drop_views, say_how_to_wake
 
 GUIDE = Path(__file__).parent.parent / "docs/teaching.md"
 CELLS = "import lrviz\nlrviz.explore.ball()", "import ipywidgets\nipywidgets.IntSlider()"
-OWN_HOOK = """
+OWN_SETTINGS = """
 def stamp(model, **_):
     if model["type"] == "notebook":
         model["content"]["metadata"]["stamped"] = True
 c.ContentsManager.pre_save_hook = stamp
+
+import pathlib, socket
+from jupyter_server.services.kernels.connection.channels import ZMQChannelsWebsocketConnection
+
+class Own(ZMQChannelsWebsocketConnection):
+    def connect(self):
+        line = self.websocket_handler.ws_connection.stream.socket
+        if line.getsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY):
+            pathlib.Path(__file__).with_name("replies at once").touch()
+        return super().connect()
+c.ServerApp.kernel_websocket_connection_class = Own
 """
 
 
@@ -100,12 +111,12 @@ def test_the_lessons_work_without_the_set_up(from_a_plain_server):
 def test_saving_and_reopening(program, from_a_plain_server, tmp_path):
     setting = re.search(r"^c\.ServerApp\.jpserver_extensions.*", GUIDE.read_text("utf-8"), re.M)[0]
     config = tmp_path / "jupyter_server_config.py"
-    config.write_text(OWN_HOOK + (setting if program == "jupyterlab" else ""))
+    config.write_text(OWN_SETTINGS + (setting if program == "jupyterlab" else ""))
     with start(f"--config={config}", program=program) as lab:
         saved, news_prompts = run_and_save(lab)
         assert (news_prompts, from_a_plain_server[1]) == (0, 1)
         nbformat.validate(saved)
-        assert saved.metadata.stamped
+        assert saved.metadata.stamped and (tmp_path / "replies at once").exists()
         still, line = saved.cells[0].outputs
         assert still.data.keys() == {"image/png", "text/plain"}
         assert "Run All Cells" in line.data["text/plain"]
