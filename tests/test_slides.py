@@ -221,3 +221,27 @@ def test_next_opens_a_lesson_at_its_first_slide_even_if_it_is_open(lab, talk):
             at(notebook, 1)
             page.keyboard.press("Escape")
             page.get_by_role("tab", name=notebook.path.name).click()
+
+
+def test_slides_that_were_left_on_reopen_as_a_notebook_with_its_run_menu(lab, talk):
+    with lab.open(talk, **PROJECTOR) as notebook:
+        page = notebook.page
+
+        def saving(active):
+            return page.expect_response(
+                lambda response: (
+                    "jupyterlab-slideshow:plugin" in response.url
+                    and f'\\"active\\": {active}' in (response.request.post_data or "")
+                )
+            )
+
+        with saving("true"):
+            present(notebook)
+        with saving("false"):
+            page.reload()
+        notebook.wait_until_ready()
+        page.get_by_role("menuitem", name="Run", exact=True).wait_for()
+        assert page.locator(".jp-Deck").count() == 0
+        present(notebook)
+        page.keyboard.press("PageDown")
+        at(notebook, 2)

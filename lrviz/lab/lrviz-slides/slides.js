@@ -26,7 +26,16 @@
     }
   }
 
-  function activate({ commands, docRegistry, shell }) {
+  /** Slides that were left on would come back with still figures, and no Run menu to wake them. */
+  async function startInNotebook(commands, settings) {
+    const { raw } = await settings.fetch("jupyterlab-slideshow:plugin");
+    if (!/"active":\s*true/.test(raw)) return;
+    while (!presenting()) await new Promise(requestAnimationFrame);
+    commands.execute("deck:stop");
+  }
+
+  function activate({ commands, serviceManager, shell }) {
+    startInNotebook(commands, serviceManager.settings);
     const link = Object.assign(document.createElement("link"), { rel: "stylesheet", href: sheet });
     document.head.append(link);
     const shown = () => {
