@@ -39,15 +39,16 @@ def add_python(assets: Assets) -> dict[str, object]:
         for path in sorted([*(ROOT / "lrviz").rglob("*"), HERE / "runner.py"])
         if path.is_file()
     }
+    numpy = _numpy()
     job = {
         "script": (HERE / "bytecode.py").read_text(encoding="utf-8"),
-        "archives": [b64encode(_zip(files, {})).decode() for files in (_numpy(), own)],
+        "archives": [b64encode(_zip(files, {})).decode() for files in (numpy, own)],
     }
     bytecode = {name: b64decode(code) for name, code in node("compile", job).items()}
     standard = _unzip(_package("pyodide") / "python_stdlib.zip")
     stdlib, *archives = (
         assets.add(f"{name}.zip", _zip(files, bytecode))
-        for name, files in {"stdlib": standard, "numpy": _numpy(), "lrviz": own}.items()
+        for name, files in {"stdlib": standard, "numpy": numpy, "lrviz": own}.items()
     )
     return {
         "pyodide": folder,
